@@ -1,0 +1,1 @@
+"""Estimators that find faulty throws from motor current."""

@@ -1,0 +1,6 @@
+"""Seeded simulators. Nothing here is measured data."""
+
+from skpointmachine.datasets.current import FAULTS, make_current_curves
+from skpointmachine.datasets.vibration import CONDITIONS, DIRECTIONS, make_vibration_signals
+
+__all__ = ["CONDITIONS", "DIRECTIONS", "FAULTS", "make_current_curves", "make_vibration_signals"]

@@ -1,0 +1,94 @@
+"""Segment records: what flows between the steps of the autoencoder scheme."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+BLENDER = "SegmentBlender"
+ENCODER = "LocallyConnectedAutoencoder"
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    """A record per segment, for signals that differ in their number of segments.
+
+    The records lie end to end in one structured array, so one very long curve costs no padding.
+    ``records[rows]`` picks signals, as cross-validation does; ``records["field"]`` gives a field
+    for all segments; ``numpy.asarray(records)`` is ``(n_signals, max_segments)``, zero-padded.
+
+    Attributes
+    ----------
+    table : structured ndarray of shape (n_segments,)
+        Every record has ``start`` and ``stop`` (its samples) and ``share`` (1, or less for an
+        aligned last window). Segment records add ``raw`` and ``blended``, each ``(channels,
+        window)``, and ``n_blended``; code records add ``code`` and ``variance``.
+    bounds : ndarray of shape (n_signals + 1,)
+        Signal ``i`` owns ``table[bounds[i] : bounds[i + 1]]``.
+    """
+
+    table: np.ndarray
+    bounds: np.ndarray
+
+    @classmethod
+    def from_fields(cls, bounds: np.ndarray, **fields: np.ndarray) -> "Records":
+        """Build records from arrays with a row per segment."""
+        dtype = [(name, values.dtype, values.shape[1:]) for name, values in fields.items()]
+        table = np.empty(bounds[-1], dtype)  # a packed dtype, so every byte is written below
+        for name, values in fields.items():
+            table[name] = values
+        return cls(table, bounds)
+
+    def with_fields(self, **fields: np.ndarray) -> "Records":
+        """Return records of the same segments that carry `fields` instead."""
+        place = {name: self.table[name] for name in ("start", "stop", "share")}
+        return Records.from_fields(self.bounds, **place, **fields)
+
+    @property
+    def source(self) -> str:
+        """The name of the step that makes records like these."""
+        return ENCODER if "code" in (self.table.dtype.names or ()) else BLENDER
+
+    @property
+    def counts(self) -> np.ndarray:
+        """The number of segments of each signal."""
+        return np.diff(self.bounds)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """``(n_signals, max_segments)``."""
+        return len(self), int(self.counts.max(initial=0))
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, str):
+            return self.table[key]
+        rows = np.arange(len(self))[key]
+        if rows.ndim == 0:
+            return self.table[self.bounds[rows] : self.bounds[rows + 1]]
+        counts = self.counts[rows]
+        bounds = np.concatenate([[0], counts.cumsum()])
+        shift = np.repeat(self.bounds[rows] - bounds[:-1], counts)
+        return Records(self.table[np.arange(bounds[-1]) + shift], bounds)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        if dtype is not None:
+            raise ValueError(
+                f"The output of {self.source} is not a table. The order of steps is "
+                f"{BLENDER}, {ENCODER}, VarianceBinWeighter, then the detector."
+            )
+        padded = np.zeros(self.shape, self.table.dtype)
+        padded[np.arange(self.shape[1]) < self.counts[:, None]] = self.table
+        return padded
+
+
+def check_records(X: Any, source: str, step: str) -> Records:
+    """Require that `step` was given the output of `source`."""
+    if not isinstance(X, Records) or X.source != source:
+        found = f"the output of {X.source}" if isinstance(X, Records) else type(X).__name__
+        raise ValueError(f"{step} takes the output of {source}, which must come before it; got {found}.")
+    if len(X) == 0:
+        raise ValueError("X holds no signals; pass at least one.")
+    return X
