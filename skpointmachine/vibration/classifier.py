@@ -1,0 +1,331 @@
+"""Name a recording's condition from its features, or say that it is like none in training."""
+
+import math
+from numbers import Integral
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.optimize import minimize_scalar
+from scipy.special import logsumexp, softmax
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_consistent_length, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from skpointmachine.kernels.vibration_features import VIEW_WIDTH
+from skpointmachine.parameters import check_integer, check_real
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+_N_FOLDS = 5
+# Without any, a block with more columns than recordings has no inverse.
+_MIN_SHRINKAGE = 1e-6
+# How many times the usual deviation from its class makes a training recording a sensor failure.
+_GROSS_DEVIATION = 20.0
+# A column that varies by less than this share of its size differs only by rounding.
+_ROUNDING = 1e-10
+
+
+def _blocks(n_features: int, block_size: int) -> list[slice]:
+    return [slice(start, start + block_size) for start in range(0, n_features, block_size)]
+
+
+def _plausible_rows(X: Floats, classes: Indices) -> NDArray[np.bool_]:
+    """Mask out recordings so far from their class that they would ruin its mean."""
+    members = [classes == k for k in range(classes.max() + 1)]
+    medians = np.array([np.median(X[rows], axis=0) for rows in members])
+    deviation = np.abs(X - medians[classes])
+    usual = np.median(deviation, axis=0)
+    varies = usual > _ROUNDING * np.abs(medians).max(axis=0)
+    distance = (deviation[:, varies] / usual[varies]).sum(axis=1)
+    # A class that is scattered as a whole is judged by its own scatter, and so is never emptied.
+    class_scatter = np.array([np.median(distance[rows]) for rows in members])
+    return np.asarray(
+        distance <= _GROSS_DEVIATION * np.maximum(class_scatter, varies.sum())[classes]
+    )
+
+
+class _Discriminant(NamedTuple):
+    """Class means, and a whitening matrix per block of columns, stacked row on row."""
+
+    means: Floats
+    whitening: Floats
+
+    @classmethod
+    def fit(cls, X: Floats, classes: Indices, block_size: int, shrinkage: float) -> Self:
+        plausible = _plausible_rows(X, classes)
+        X, classes = X[plausible], classes[plausible]
+        means = np.array([X[classes == k].mean(axis=0) for k in range(classes.max() + 1)])
+        residuals = X - means[classes]
+
+        # A few recordings can agree by chance, so part of the spread between classes is added:
+        # mostly its median, which one far-off class, such as dead sensors, cannot inflate.
+        spread = np.median(np.abs(X - np.median(X, axis=0)), axis=0)
+        total = X.std(axis=0)
+        variance = residuals.var(axis=0) + (0.1 * spread) ** 2 + (0.001 * total) ** 2
+        varies = total > _ROUNDING * np.abs(X).max(axis=0)
+        inverse_scale = np.divide(1, np.sqrt(variance), out=np.zeros_like(total), where=varies)
+        residuals *= inverse_scale
+
+        whitening = np.zeros((X.shape[1], min(block_size, X.shape[1])))
+        for block in _blocks(X.shape[1], block_size):
+            part = residuals[:, block]
+            width = part.shape[1]
+            covariance = (1 - shrinkage) * part.T @ part / len(part) + shrinkage * np.eye(width)
+            decorrelation = np.linalg.inv(np.linalg.cholesky(covariance)).T
+            whitening[block, :width] = inverse_scale[block, None] * decorrelation
+        return cls(means, whitening)
+
+    def judge(self, X: Floats) -> tuple[Floats, Floats]:
+        """Return each class's log-likelihood, and the distance to the likeliest class."""
+        log_likelihood = np.zeros((len(X), len(self.means)))
+        total_squares = np.zeros_like(log_likelihood)
+        in_use = np.asarray(self.whitening.any(axis=1))
+        for block in _blocks(*self.whitening.shape):
+            width = in_use[block].sum()
+            if width == 0:
+                continue
+            points = X[:, block] @ self.whitening[block]
+            centres = self.means[:, block] @ self.whitening[block]
+            squares = np.column_stack([((points - centre) ** 2).sum(axis=1) for centre in centres])
+            # Student's t, with as many degrees of freedom as columns.
+            log_likelihood -= width * np.log1p(squares / width)
+            total_squares += squares
+        to_likeliest = total_squares[np.arange(len(X)), log_likelihood.argmax(axis=1)]
+        return log_likelihood, np.sqrt(to_likeliest / max(in_use.sum(), 1))
+
+
+def _held_out_folds(X: Floats, classes: Indices, groups: ArrayLike | None) -> list[Indices]:
+    """Deal whole groups into folds, class by class. With no groups, exact repeats form them."""
+    if groups is None:
+        keys = np.array([row.tobytes() for row in X], dtype=object)
+    else:
+        keys = column_or_1d(groups)
+        check_consistent_length(X, keys)
+    _, first_row, group = np.unique(keys, return_index=True, return_inverse=True)
+    turn = np.argsort(np.lexsort((first_row, classes[first_row])))
+    fold = turn[group] % _N_FOLDS
+    # A class with nothing outside a fold cannot be tested in it, and stays in training.
+    return [
+        np.flatnonzero((fold == k) & np.isin(classes, classes[fold != k])) for k in range(_N_FOLDS)
+    ]
+
+
+def _fit_temperature(log_likelihood: Floats, classes: Indices) -> float:
+    """Find the divisor of held-out log-likelihoods that best predicts whether they are right."""
+    if len(classes) == 0:
+        return 1.0
+    is_true = classes[:, None] == np.arange(log_likelihood.shape[1])
+    weights = 1 / np.bincount(classes)[classes]
+    # The rule of succession: n right answers out of n support a confidence below 1.
+    doubt = 1 / (len(classes) + 2)
+
+    def loss(log_temperature: float) -> float:
+        scores = log_likelihood / math.exp(log_temperature)
+        wrong = logsumexp(np.where(is_true, -np.inf, scores), axis=1)
+        fit = (1 - doubt) * scores[is_true] + doubt * wrong - logsumexp(scores, axis=1)
+        return float(-weights @ fit)
+
+    return math.exp(minimize_scalar(loss, bounds=(-3, 9), method="bounded").x)
+
+
+def _unknown_threshold(distances: Floats, rate: float) -> float:
+    """Take the conformal quantile, which one more known recording exceeds at most at `rate`."""
+    n_above = math.floor(rate * (len(distances) + 1) + 1e-9)
+    if n_above == 0:
+        raise ValueError(
+            f"unknown_rate={rate} needs at least {math.ceil(1 / rate - 1e-9) - 1} recordings "
+            f"that can be held out, and there are {len(distances)}. Raise the rate or add "
+            "recordings; those of a class with only one recording or group do not count."
+        )
+    return float(np.sort(distances)[-min(n_above, len(distances))])
+
+
+class ConditionClassifier(ClassifierMixin, BaseEstimator):
+    """Heavy-tailed linear discriminants, one per block of features, that vote together.
+
+    Each block of ``block_size`` neighbouring columns measures a recording's distance to every
+    class mean, under one shrunk covariance shared by the classes. The blocks' Student-t
+    log-likelihoods are added. A block that finds the recording far from *every* class, as a
+    spectrum does after a change of speed or of a part, thereby has little say, where a Gaussian
+    would give it the most.
+
+    All classes are taken as equally likely, whatever their share of the training set. Columns
+    that are constant in training are ignored, and so are training recordings grossly unlike the
+    rest of their class, such as a dead sensor's. Nothing is random.
+
+    Parameters
+    ----------
+    block_size : int, default=32
+        Columns per block. The default is one view of one channel from ``VibrationFeatures``.
+    shrinkage : float from 1e-6 to 1, default=0.2
+        How far each covariance is pulled towards its diagonal. At 1, correlations are ignored.
+    unknown_rate : float in (0, 1) or None, default=None
+        The share of recordings of trained conditions that ``predict`` may call unknown. It holds
+        for recordings like those in training; a new speed or sensor position raises it. With
+        None, a trained condition is always named.
+    unknown_label : str or int, default="unknown"
+        The answer for a recording unlike every trained condition. If it is text and the labels
+        are numbers, or the reverse, predictions have dtype ``object``. scikit-learn's metrics
+        refuse such a mix, so with integer labels choose an integer, such as -1.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The trained conditions, without ``unknown_label``.
+    means_ : ndarray of shape (n_classes, n_features)
+        Each condition's mean.
+    whitening_ : ndarray of shape (n_features, min(block_size, n_features))
+        The blocks' whitening matrices, one under another.
+    temperature_ : float
+        Divisor of the log-likelihoods in ``predict_proba``, fitted on held-out folds.
+    unknown_threshold_ : float
+        The ``condition_distance`` above which a recording is unknown, from held-out folds.
+        Infinite when ``unknown_rate`` is None.
+    n_features_in_ : int
+        Number of columns seen in ``fit``.
+    feature_names_in_ : ndarray of shape (n_features,)
+        Their names, if ``X`` had names.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> X = np.random.default_rng(0).normal(size=(40, 3))
+    >>> X[20:] += 10
+    >>> y = ["nominal"] * 20 + ["overload"] * 20
+    >>> classifier = ConditionClassifier(unknown_rate=0.05).fit(X, y)
+    >>> classifier.predict([[0, 0, 0], [10, 10, 10], [-20, 5, 30]]).tolist()
+    ['nominal', 'overload', 'unknown']
+    """
+
+    def __init__(
+        self,
+        *,
+        block_size: int = VIEW_WIDTH,
+        shrinkage: float = 0.2,
+        unknown_rate: float | None = None,
+        unknown_label: str | int = "unknown",
+    ) -> None:
+        self.block_size = block_size
+        self.shrinkage = shrinkage
+        self.unknown_rate = unknown_rate
+        self.unknown_label = unknown_label
+
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """Learn the conditions, then calibrate on held-out folds.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_recordings, n_features)
+            Features.
+        y : array-like of shape (n_recordings,)
+            Conditions.
+        groups : array-like of shape (n_recordings,), default=None
+            Rows of one group, such as windows of one recording, are held out together. Left
+            apart, they make the probabilities too sure and the unknown answer too frequent.
+
+        Returns
+        -------
+        self
+            The fitted classifier.
+        """
+        self._check_parameters()
+        table, labels = validate_data(self, X, y, dtype=np.float64)
+        check_classification_targets(labels)
+        self.classes_, classes = np.unique(labels, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise ValueError("y holds one class; at least two conditions are needed.")
+        if self.unknown_rate is not None and self.unknown_label in self.classes_.tolist():
+            raise ValueError(
+                f"unknown_label={self.unknown_label!r} is a trained condition; choose another."
+            )
+
+        log_likelihood = np.zeros((len(table), len(self.classes_)))
+        distances = np.zeros(len(table))
+        folds = _held_out_folds(table, classes, groups)
+        for rows in folds:
+            rest = self._discriminant(np.delete(table, rows, axis=0), np.delete(classes, rows))
+            log_likelihood[rows], distances[rows] = rest.judge(table[rows])
+        tested = np.concatenate(folds)
+
+        self.temperature_ = _fit_temperature(log_likelihood[tested], classes[tested])
+        self.unknown_threshold_ = math.inf
+        if self.unknown_rate is not None:
+            self.unknown_threshold_ = _unknown_threshold(distances[tested], self.unknown_rate)
+        self.means_, self.whitening_ = self._discriminant(table, classes)
+        return self
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """Name each recording's condition.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_recordings, n_features)
+            Features.
+
+        Returns
+        -------
+        ndarray of shape (n_recordings,)
+            The likeliest of ``classes_``, or ``unknown_label`` if ``unknown_rate`` is set and
+            the recording is too far from it.
+        """
+        log_likelihood, distances = self._judge(X)
+        labels: NDArray[Any] = self.classes_[log_likelihood.argmax(axis=1)]
+        if math.isinf(self.unknown_threshold_):
+            return labels
+        unknown = np.asarray(self.unknown_label)
+        if labels.dtype.kind + unknown.dtype.kind not in ("UU", "ii", "ui", "fi"):
+            # NumPy would turn numbers into text to give the two a common type.
+            labels, unknown = labels.astype(object), unknown.astype(object)
+        return np.where(distances > self.unknown_threshold_, unknown, labels)
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Give each trained condition's probability, supposing that it is one of them.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_recordings, n_features)
+            Features.
+
+        Returns
+        -------
+        ndarray of shape (n_recordings, n_classes)
+            Rows that sum to 1, with columns in the order of ``classes_``.
+        """
+        log_likelihood, _ = self._judge(X)
+        return np.asarray(softmax(log_likelihood / self.temperature_, axis=1))
+
+    def condition_distance(self, X: ArrayLike) -> Floats:
+        """Measure how far each recording is from its likeliest condition.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_recordings, n_features)
+            Features.
+
+        Returns
+        -------
+        ndarray of shape (n_recordings,)
+            Root mean square of the whitened differences: about 1 for a typical recording.
+        """
+        return self._judge(X)[1]
+
+    def _check_parameters(self) -> None:
+        check_integer("block_size", self.block_size)
+        check_real("shrinkage", self.shrinkage, _MIN_SHRINKAGE, 1)
+        if self.unknown_rate is not None:
+            check_real("unknown_rate", self.unknown_rate, 0, 1, strict=True)
+        if not isinstance(self.unknown_label, str | Integral):
+            raise ValueError(
+                f"unknown_label must be a string or an integer; got {self.unknown_label!r}."
+            )
+
+    def _discriminant(self, table: Floats, classes: Indices) -> _Discriminant:
+        return _Discriminant.fit(table, classes, self.block_size, self.shrinkage)
+
+    def _judge(self, X: ArrayLike) -> tuple[Floats, Floats]:
+        check_is_fitted(self, "means_")
+        table = validate_data(self, X, dtype=np.float64, reset=False)
+        return _Discriminant(self.means_, self.whitening_).judge(table)
