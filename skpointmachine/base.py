@@ -8,6 +8,7 @@ from joblib import effective_n_jobs
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.parallel import Parallel, delayed
+from sklearn.utils.validation import check_is_fitted
 
 from skpointmachine.signals import BATCH_VALUES, Signals, check_signals
 
@@ -40,6 +41,14 @@ class SignalTransformer(TransformerMixin, BaseEstimator):
         signals = check_signals(X, None if reset else getattr(self, "n_channels_in_", None))
         self._check_lengths(signals)
         return signals
+
+    def _channel_names(self, input_features: Any) -> list[str]:
+        """Return the names that the step before gave to the channels, or number them."""
+        if input_features is None or not len(input_features):
+            check_is_fitted(self, "n_channels_in_")
+        elif len(input_features) == getattr(self, "n_channels_in_", len(input_features)):
+            return list(input_features)
+        return [f"channel{channel}" for channel in range(self.n_channels_in_)]
 
     def _check_parameters(self) -> None:
         """Raise for a parameter that is out of range."""

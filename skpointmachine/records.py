@@ -30,19 +30,14 @@ class Records:
     table: np.ndarray
     bounds: np.ndarray
 
-    @classmethod
-    def from_fields(cls, bounds: np.ndarray, **fields: np.ndarray) -> "Records":
-        """Build records from arrays with a row per segment."""
+    def with_fields(self, **fields: np.ndarray) -> "Records":
+        """Return records of the same segments that carry `fields`, each with a row per segment."""
+        fields = {name: self.table[name] for name in ("start", "stop", "share")} | fields
         dtype = [(name, values.dtype, values.shape[1:]) for name, values in fields.items()]
-        table = np.empty(bounds[-1], dtype)  # a packed dtype, so every byte is written below
+        table = np.empty(len(self.table), dtype)  # packed, so every byte is set and hashes repeat
         for name, values in fields.items():
             table[name] = values
-        return cls(table, bounds)
-
-    def with_fields(self, **fields: np.ndarray) -> "Records":
-        """Return records of the same segments that carry `fields` instead."""
-        place = {name: self.table[name] for name in ("start", "stop", "share")}
-        return Records.from_fields(self.bounds, **place, **fields)
+        return Records(table, self.bounds)
 
     @property
     def source(self) -> str:
@@ -92,3 +87,10 @@ def check_records(X: Any, source: str, step: str) -> Records:
     if len(X) == 0:
         raise ValueError("X holds no signals; pass at least one.")
     return X
+
+
+def segment_dtype(n_channels: int, window: int) -> np.dtype:
+    """Return the type of a segment record."""
+    samples = (np.float64, (n_channels, window))
+    place = [("start", np.int64), ("stop", np.int64), ("share", np.float64)]
+    return np.dtype([*place, ("n_blended", np.float64), ("raw", *samples), ("blended", *samples)])

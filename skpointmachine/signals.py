@@ -37,7 +37,7 @@ class Signals:
         return len(self.lengths)
 
     def __getitem__(self, row: int) -> np.ndarray:
-        return np.array(self.rows[row][:, : self.lengths[row]], dtype=np.float64, order="C")
+        return np.require(self.rows[row][:, : self.lengths[row]], np.float64, "CW")
 
     def __iter__(self) -> Iterator[np.ndarray]:
         return (self[row] for row in range(len(self)))

@@ -54,10 +54,8 @@ class MultiscalePermutationEntropy(StatelessSignalTransformer):
         self.n_jobs = n_jobs
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
-        """Return names such as ``channel0_scale1``, or ``mode0_scale1`` after a decomposer."""
-        channels = [f"channel{channel}" for channel in range(self.n_channels_in_)]
-        if input_features is not None and len(input_features) == len(channels):
-            channels = list(input_features)
+        """Return names such as ``channel0_scale1``, or ``channel0_mode0_scale1``."""
+        channels = self._channel_names(input_features)
         scales = range(1, self.n_scales + 1)
         return np.array([f"{name}_scale{scale}" for name in channels for scale in scales], object)
 

@@ -1,0 +1,1 @@
+"""The only Keras code. Keras itself is imported when a network is first needed."""

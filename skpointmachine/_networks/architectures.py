@@ -1,0 +1,89 @@
+"""The networks, as hashable descriptions that build Keras models.
+
+Layers start at zero and get their weights from `initial_weights`: Keras's own initialisers draw
+their seeds from the global generator.
+"""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from skpointmachine._networks.backend import import_keras
+
+
+@dataclass(frozen=True)
+class DenseAutoencoder:
+    """One hidden layer and a linear decoder."""
+
+    n_inputs: int
+    n_hidden: int
+    activation: str
+    weight_penalty: float = 0.0
+    activity_penalty: float = 0.0
+    block_size: ClassVar[int] = 1024  # rows evaluated at a time
+
+    def build(self) -> Any:
+        keras = import_keras()
+        penalty = keras.regularizers.L2(self.weight_penalty) if self.weight_penalty else None
+        sparsity = keras.regularizers.L1(self.activity_penalty) if self.activity_penalty else None
+        common = {"kernel_initializer": "zeros", "kernel_regularizer": penalty}
+        inputs = keras.Input((self.n_inputs,))
+        code = keras.layers.Dense(
+            self.n_hidden, self.activation, activity_regularizer=sparsity, **common
+        )(inputs)
+        return keras.Model(inputs, keras.layers.Dense(self.n_inputs, **common)(code))
+
+    def initial_weights(self, rng: np.random.Generator) -> list[np.ndarray]:
+        return [
+            *_dense(self.n_inputs, self.n_hidden, rng),
+            *_dense(self.n_hidden, self.n_inputs, rng),
+        ]
+
+
+@dataclass(frozen=True)
+class RecurrentAutoencoder:
+    """A GRU that reads frames into a code, and one that writes them back. NaN is masked."""
+
+    frame_size: int
+    n_units: int
+    n_code: int
+    block_size: ClassVar[int] = 32
+    n_encoder_weights: ClassVar[int] = 5
+
+    def build(self, *, encoder_only: bool = False) -> Any:
+        keras = import_keras()
+        layers, ops = keras.layers, keras.ops
+        zeros = {"kernel_initializer": "zeros"}
+        recurrent = {"recurrent_initializer": "zeros", "seed": 0, **zeros}
+        frames = keras.Input((None, self.frame_size))
+        present = ops.logical_not(ops.isnan(frames[:, :, 0]))
+        state = layers.GRU(self.n_units, **recurrent)(ops.nan_to_num(frames), mask=present)
+        code = layers.Dense(self.n_code, "tanh", **zeros)(state)
+        if encoder_only:
+            return keras.Model(frames, code)
+        repeated = ops.expand_dims(code, 1) * ops.ones_like(frames[:, :, :1])
+        states = layers.GRU(self.n_units, return_sequences=True, **recurrent)(repeated)
+        return keras.Model(frames, layers.Dense(self.frame_size, **zeros)(states))
+
+    def initial_weights(self, rng: np.random.Generator) -> list[np.ndarray]:
+        return [
+            *_gru(self.frame_size, self.n_units, rng),
+            *_dense(self.n_units, self.n_code, rng),
+            *_gru(self.n_code, self.n_units, rng),
+            *_dense(self.n_units, self.frame_size, rng),
+        ]
+
+
+Architecture = DenseAutoencoder | RecurrentAutoencoder
+
+
+def _dense(n_in: int, n_out: int, rng: np.random.Generator) -> list[np.ndarray]:
+    """Glorot's uniform kernel and a zero bias."""
+    limit = np.sqrt(6 / (n_in + n_out))
+    return [rng.uniform(-limit, limit, (n_in, n_out)), np.zeros(n_out)]
+
+
+def _gru(n_in: int, n_units: int, rng: np.random.Generator) -> list[np.ndarray]:
+    orthogonal = np.linalg.qr(rng.normal(size=(3 * n_units, n_units)))[0].T
+    return [_dense(n_in, 3 * n_units, rng)[0], orthogonal, np.zeros((2, 3 * n_units))]

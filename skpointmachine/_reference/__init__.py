@@ -1,0 +1,14 @@
+"""Adapters to vmdpy, skrebate and pyswarms, for reproducing results made with them."""
+
+import importlib
+from types import ModuleType
+
+
+def import_engine(name: str) -> ModuleType:
+    """Import an optional engine, or say how to get it."""
+    try:
+        return importlib.import_module(name)
+    except ModuleNotFoundError as error:
+        raise ImportError(
+            f"engine={name!r} needs the extra 'reference': pip install '.[reference]'."
+        ) from error

@@ -1,0 +1,3 @@
+# An empty, incremental configuration: pyswarms applies it instead of its own.
+version: 1
+incremental: true

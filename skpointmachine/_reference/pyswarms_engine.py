@@ -1,0 +1,40 @@
+"""The swarm through pyswarms."""
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from skpointmachine._environment import temporary_variable
+from skpointmachine._reference import import_engine
+from skpointmachine.kernels.swarm import ATTRACTION, INERTIA, scatter
+
+# Without this, pyswarms writes report.log and replaces the application's log handlers.
+LOGGING = str(Path(__file__).with_name("leave_logging_alone.yaml"))
+_GLOBAL_STATE = threading.Lock()
+
+
+def fly(
+    fitness: Callable[[np.ndarray], np.ndarray],
+    bounds: np.ndarray,
+    n_particles: int,
+    n_rounds: int,
+    rng: np.random.Generator,
+) -> None:
+    """Do what `kernels.swarm.fly` does. pyswarms draws from the global generator: borrow it."""
+    with _GLOBAL_STATE, temporary_variable("LOG_CFG", LOGGING):
+        users_state = np.random.get_state()  # noqa: NPY002
+        try:
+            np.random.seed(rng.integers(2**32))  # noqa: NPY002
+            swarm = import_engine("pyswarms").single.GlobalBestPSO(
+                n_particles,
+                dimensions=len(bounds),
+                options={"c1": ATTRACTION, "c2": ATTRACTION, "w": INERTIA},
+                bounds=tuple(bounds.T),
+                bh_strategy="nearest",
+                init_pos=scatter(bounds, n_particles, rng),
+            )
+            swarm.optimize(lambda positions: -fitness(positions), n_rounds, verbose=False)
+        finally:
+            np.random.set_state(users_state)  # noqa: NPY002

@@ -1,0 +1,102 @@
+"""Streaming and caching of stateless steps, one signal at a time."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import takewhile
+from typing import Any
+
+import joblib
+import numpy as np
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
+from sklearn.utils.validation import check_memory
+
+from skpointmachine import __version__
+from skpointmachine.base import StatelessSignalTransformer
+from skpointmachine.signals import Signals
+
+
+class PerSignal(StatelessSignalTransformer):
+    """Run stateless steps on one signal at a time, and remember each signal's result.
+
+    Only a few signals' intermediate results, such as their modes, exist at once. The cache is
+    keyed on the steps' parameters, the unpadded signal and the package version, so a signal is
+    worked on once, in whichever folds and candidates of a search it appears.
+
+    Parameters
+    ----------
+    transformer : transformer or Pipeline
+        Steps that learn nothing, which scikit-learn marks with the tag ``requires_fit=False``.
+        They are given ``(1, channels, T)`` and must end in a row of features or in signals of
+        the same length.
+    memory : str, Path or joblib.Memory, optional
+        Where to cache.
+    n_jobs : int, optional
+        Signals worked on at once.
+
+    Examples
+    --------
+    >>> from sklearn.pipeline import make_pipeline
+    >>> from skpointmachine import MultiscalePermutationEntropy, VMDDecomposer
+    >>> steps = make_pipeline(VMDDecomposer(n_modes=3), MultiscalePermutationEntropy(n_scales=5))
+    >>> PerSignal(steps).fit_transform(np.random.default_rng(0).normal(size=(4, 256))).shape
+    (4, 15)
+    """
+
+    def __init__(self, transformer: Any, *, memory: Any = None, n_jobs: int | None = None) -> None:
+        self.transformer = transformer
+        self.memory = memory
+        self.n_jobs = n_jobs
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """Return the names that the steps give."""
+        names = np.array(self._channel_names(input_features), object)
+        for step in _steps(clone(self.transformer)):
+            names = step.get_feature_names_out(names)
+        return names
+
+    def _check_parameters(self) -> None:
+        for step in _steps(self.transformer):
+            if not hasattr(step, "transform") or get_tags(step).requires_fit:
+                raise ValueError(
+                    f"PerSignal takes only transformers that learn nothing, but {step!r} must be "
+                    "fitted. Put it after PerSignal in the pipeline."
+                )
+            if isinstance(step, StatelessSignalTransformer):
+                step._check_parameters()
+
+    def _check_lengths(self, signals: Signals) -> None:
+        # Checked here, where the row is known. A foreign step may change the length.
+        steps = _steps(self.transformer)
+        for step in takewhile(lambda step: isinstance(step, StatelessSignalTransformer), steps):
+            step._check_lengths(signals)
+
+    def _signal_function(self) -> Callable[[np.ndarray], np.ndarray]:
+        steps = _steps(clone(self.transformer))
+        for step in steps:
+            if hasattr(step, "n_jobs"):
+                step.set_params(n_jobs=None)  # it has one signal, and must not split the cache
+        if self.memory is None:
+            return partial(_run, steps, None)
+        key = joblib.hash((__version__, steps))
+        return partial(cache_at(self.memory).cache(_run, ignore=["steps"]), steps, key)
+
+
+def cache_at(memory: Any) -> Any:
+    """Return a `joblib.Memory` for a folder, which scikit-learn accepts only as a string."""
+    return check_memory(memory.__fspath__() if hasattr(memory, "__fspath__") else memory)
+
+
+def _steps(transformer: Any) -> list[Any]:
+    if isinstance(transformer, Pipeline):
+        return [step for _, member in transformer.steps for step in _steps(member)]
+    return [] if transformer in (None, "passthrough") else [transformer]
+
+
+def _run(steps: list[Any], key: str | None, signal: np.ndarray) -> np.ndarray:
+    """Apply the steps to one signal; `key` stands for them in the cache."""
+    data = signal[None].copy()  # a foreign step may work in place
+    for step in steps:
+        data = step.transform(data)
+    return np.asarray(data)[0]

@@ -1,0 +1,78 @@
+"""The weighted average of a curve's codes."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from skpointmachine.kernels.weighting import bin_of, bin_weights, pool
+from skpointmachine.parameters import check_choice, check_integer, check_real
+from skpointmachine.records import ENCODER, Records, check_records
+
+
+class VarianceBinWeighter(TransformerMixin, BaseEstimator):
+    """Average each curve's codes, giving less weight to segments of a common variance.
+
+    Maps code `Records` to ``(n, n_hidden)``. A segment in a bin of frequency ``rho`` weighs
+    ``2 / (1 + exp(alpha * rho))``.
+
+    Parameters
+    ----------
+    alpha : float, default=0.1
+        Strength of the weighting; 0 is the plain average. Search it on a log grid up to 100.
+    n_bins : int, default=10
+        The paper's L: bins of equal width over the training variances.
+    frequency : {"fraction", "count"}, default="fraction"
+        The paper prints a count, under which full bins weigh nothing; its authors' code uses
+        the fraction of all segments.
+
+    Attributes
+    ----------
+    bin_edges_ : ndarray of shape (n_bins + 1,)
+    bin_weights_ : ndarray of shape (n_bins,)
+
+    Examples
+    --------
+    >>> from skpointmachine import make_current_detector
+    >>> from skpointmachine.datasets import make_current_curves
+    >>> X, _ = make_current_curves(40, 0, random_state=0)
+    >>> steps = make_current_detector("weighted-ii", random_state=0)[:2]
+    >>> VarianceBinWeighter(alpha=1).fit_transform(steps.fit_transform(X)).shape
+    (40, 35)
+    """
+
+    def __init__(self, alpha: float = 0.1, *, n_bins: int = 10, frequency: str = "fraction") -> None:
+        self.alpha = alpha
+        self.n_bins = n_bins
+        self.frequency = frequency
+
+    def fit(self, X: Records, y: Any = None) -> Self:
+        """Bin the variances in the output of `LocallyConnectedAutoencoder`."""
+        check_real("alpha", self.alpha)
+        check_integer("n_bins", self.n_bins)
+        check_choice("frequency", self.frequency, ("fraction", "count"))
+        records = check_records(X, ENCODER, type(self).__name__)
+        variances = records["variance"]
+        self.n_hidden_ = records["code"].shape[1]
+        self.bin_edges_ = np.linspace(variances.min(), variances.max(), self.n_bins + 1)
+        counts = np.bincount(bin_of(variances, self.bin_edges_), records["share"], self.n_bins)
+        frequencies = counts / counts.sum() if self.frequency == "fraction" else counts
+        self.bin_weights_ = bin_weights(frequencies, self.alpha)
+        return self
+
+    def transform(self, X: Records) -> np.ndarray:
+        """Return one vector per curve."""
+        weights = self.segment_weights(X)
+        return pool(X["code"], weights, X["share"], X.bounds)
+
+    def segment_weights(self, X: Records) -> np.ndarray:
+        """Return the weight of every segment, in the order of ``X.table``."""
+        check_is_fitted(self)
+        records = check_records(X, ENCODER, type(self).__name__)
+        return self.bin_weights_[bin_of(records["variance"], self.bin_edges_)]
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """Return ``code0``, ``code1`` and so on."""
+        check_is_fitted(self)
+        return np.array([f"code{unit}" for unit in range(self.n_hidden_)], object)

@@ -1,0 +1,172 @@
+"""Variational mode decomposition in real arithmetic.
+
+The FFT of a mirrored signal is its DCT, and each mode is that spectrum times a smooth real gain.
+The gains depend on the signal only through sums weighted by its power spectrum, so they can be
+iterated on a fixed number of Chebyshev nodes, whatever the signal's length.
+"""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.polynomial import chebyshev
+from scipy import fft
+
+from skpointmachine.kernels.jit import kernel
+
+PANEL_NODES = 16
+NODES = chebyshev.chebpts1(PANEL_NODES)
+TO_COEFFICIENTS = np.linalg.inv(chebyshev.chebvander(NODES, PANEL_NODES - 1))
+GUARD = 1e-5  # the largest share of a mode's energy that the nodes may misjudge
+
+
+class VMDResult(NamedTuple):
+    """A decomposition, with its modes in order of rising centre frequency."""
+
+    modes: np.ndarray
+    """Shape ``(n_keep, T)``."""
+    centres: np.ndarray
+    """Centre frequency of each mode, in cycles per sample."""
+    n_sweeps: int
+    """Updates that each mode went through."""
+    converged: bool
+    """Whether the change fell below ``tol`` within ``max_iter`` sweeps."""
+
+
+class Settings(NamedTuple):
+    """The parameters of the iteration."""
+
+    n_modes: int
+    alpha: float
+    tau: float
+    tol: float
+    max_iter: int
+
+
+class _Solution(NamedTuple):
+    gains: np.ndarray
+    centres: np.ndarray
+    energies: np.ndarray
+    n_sweeps: int
+    converged: bool
+    plausible: bool
+
+
+def starting_centres(n_modes: int) -> np.ndarray:
+    """Spread the modes evenly over the band."""
+    return np.arange(n_modes) * 0.5 / n_modes
+
+
+def decompose(signal: np.ndarray, settings: Settings, n_keep: int, use_nodes: bool) -> VMDResult:
+    """Return the `n_keep` lowest modes of a signal that is not all zeros."""
+    length = len(signal)
+    spectrum = fft.dct(signal)
+    power = spectrum**2
+    on_nodes = _solve_on_nodes(power, settings) if use_nodes and settings.tau == 0 else None
+    solution, basis = on_nodes or (_solve(np.arange(length) / (2 * length), power, settings), None)
+    kept = np.argsort(solution.centres, kind="stable")[:n_keep]
+    modes = np.empty((n_keep, length))
+    for mode, gain in zip(modes, solution.gains[kept], strict=True):  # singly, to stay in cache
+        if basis is not None:
+            gain = (gain.reshape(-1, PANEL_NODES) @ basis.T).ravel()[:length]
+        np.multiply(gain, spectrum, out=mode)
+    modes = fft.idct(modes, overwrite_x=True)
+    return VMDResult(modes, solution.centres[kept], solution.n_sweeps, solution.converged)
+
+
+def _solve_on_nodes(power: np.ndarray, settings: Settings) -> tuple[_Solution, np.ndarray] | None:
+    """Double the panels until the guard passes; give up once nodes save no work."""
+    length = len(power)
+    n_panels = max(8, math.ceil(0.25 * math.sqrt(settings.alpha * settings.max_iter)))
+    while PANEL_NODES * n_panels <= length / 2:
+        width = math.ceil(length / n_panels)
+        panels = np.pad(power, (0, -length % width)).reshape(-1, width)
+        positions = width * np.arange(len(panels))[:, None] + (NODES + 1) * (width - 1) / 2
+        basis = _lagrange_basis(width)
+        solution = _solve(positions.ravel() / (2 * length), (panels @ basis).ravel(), settings)
+        panels[0, 0] = 0
+        if solution.plausible and _is_resolved(solution, panels.sum(axis=1)):
+            return solution, basis
+        n_panels *= 2
+    return None
+
+
+@lru_cache(maxsize=16)
+def _lagrange_basis(width: int) -> np.ndarray:
+    """Return the ``(width, PANEL_NODES)`` matrix from a panel's nodes to its bins."""
+    return chebyshev.chebvander(np.linspace(-1, 1, width), PANEL_NODES - 1) @ TO_COEFFICIENTS
+
+
+def _is_resolved(solution: _Solution, panel_power: np.ndarray) -> bool:
+    """Clean tones make sharp gains, which show in the last Chebyshev coefficients."""
+    squared = solution.gains.reshape(len(solution.gains), -1, PANEL_NODES) ** 2
+    tails = np.abs(squared @ TO_COEFFICIENTS[-2:].T).sum(axis=-1)
+    return bool((tails @ panel_power < GUARD * solution.energies).all())
+
+
+def _solve(frequencies: np.ndarray, weights: np.ndarray, settings: Settings) -> _Solution:
+    return _Solution(
+        *_sweep(frequencies, weights, starting_centres(settings.n_modes), *settings[1:])
+    )
+
+
+@kernel
+def _sweep(
+    frequencies: np.ndarray,
+    weights: np.ndarray,
+    centres: np.ndarray,
+    alpha: float,
+    tau: float,
+    tol: float,
+    max_iter: int,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, int, bool, bool]:
+    """Iterate the gains at `frequencies`, which are either all bins or the nodes."""
+    gains = np.zeros((len(centres), len(frequencies)))
+    energies = np.zeros(len(centres))
+    residual = np.ones(len(frequencies))  # one, less the gains and half the multiplier
+    multiplier = np.zeros(len(frequencies))
+    plausible = True
+    for sweep in range(1, max_iter + 1):
+        change = 0.0
+        for mode in range(len(centres)):
+            energy, moment, step = _update(
+                gains[mode], residual, frequencies, weights, centres[mode], alpha
+            )
+            energies[mode] = energy
+            if energy > 0:
+                centres[mode] = moment / energy
+                change += step / energy
+            # Node weights can be negative, so neither of these is a given.
+            plausible = plausible and energy > 0 and 0 <= centres[mode] <= 0.5
+        if tau > 0:
+            for j in range(len(residual)):
+                ascent = -tau * (residual[j] + multiplier[j] / 2)
+                multiplier[j] += ascent
+                residual[j] -= ascent / 2
+        if abs(change) < tol:
+            return gains, centres, energies, sweep, True, plausible
+    return gains, centres, energies, max_iter, False, plausible
+
+
+@kernel
+def _update(
+    gain: np.ndarray,
+    residual: np.ndarray,
+    frequencies: np.ndarray,
+    weights: np.ndarray,
+    centre: float,
+    alpha: float,
+) -> tuple[float, float, float]:
+    """Apply one mode's Wiener filter; return its energy, first moment and squared change."""
+    energy = moment = step = 0.0
+    for j in range(len(gain)):
+        old, offset = gain[j], frequencies[j] - centre
+        unexplained = residual[j] + old
+        new = unexplained / (1 + alpha * offset * offset)
+        gain[j], residual[j] = new, unexplained - new
+        power = weights[j] * new * new
+        energy += power
+        moment += power * frequencies[j]
+        step += weights[j] * (new - old) * (new - old)
+    return energy, moment, step

@@ -1,0 +1,36 @@
+"""Checks of class labels, and the default folds that follow from them."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+from sklearn.utils.multiclass import check_classification_targets
+
+Splits = list[tuple[np.ndarray, np.ndarray]]
+
+
+def encode_classes(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the classes and each label's class number; there must be two classes or more."""
+    check_classification_targets(y)
+    classes, numbers = np.unique(y, return_inverse=True)
+    if len(classes) < 2:
+        raise ValueError(f"y has only one class, {classes.tolist()[0]!r}; pass at least two.")
+    return classes, numbers
+
+
+def stratified_splits(y: np.ndarray, groups: Any, max_splits: int, seed: int) -> Splits:
+    """Return shuffled stratified folds that keep groups whole, as many as every class can fill."""
+    units = np.arange(len(y)) if groups is None else np.asarray(groups)
+    if len(units) != len(y):
+        raise ValueError(f"groups has {len(units)} entries for {len(y)} signals.")
+    sizes = {label: len(np.unique(units[y == label])) for label in np.unique(y).tolist()}
+    smallest = min(sizes, key=sizes.__getitem__)
+    if sizes[smallest] < 2:
+        unit = "sample" if groups is None else "group"
+        raise ValueError(
+            f"Class {smallest!r} has only 1 {unit}, so it cannot be both trained on and tested. "
+            f"Add a second {unit} or remove the class."
+        )
+    splitter = StratifiedKFold if groups is None else StratifiedGroupKFold
+    folds = splitter(min(max_splits, sizes[smallest]), shuffle=True, random_state=seed)
+    return list(folds.split(y, y, groups))
