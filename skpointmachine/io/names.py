@@ -1,0 +1,97 @@
+"""Match the names that users type, and recognise what a column is for by its name."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+
+_NUMBERED = "(id|no|nr|num|number|name)?"
+_ROLE_PATTERNS = {
+    "id": "id|uuid|name|file(name)?|编号|(signal|throw|cycle|curve|record|recording|stroke|event"
+    f"|operation|run|group|trial|series|action|move|movement){_NUMBERED}",
+    "label": "y|target|condition|state|status|health|diagnosis|标签|故障类型"
+    "|(class|fault)?label|class|fault(type|class|code)?",
+    "machine": f"(machine|pointmachine|asset|turnout|switch|device|equipment){_NUMBERED}"
+    "|道岔(名称)?",
+    "time": "t|ts|date|seconds?|elapsed|.*时间|.*timestamp|time(s|ms|us|sec|seconds|utc)?|t(s|ms)"
+    "|(date|move|start|throw|event|action|record|operation|sample|elapsed)time|(recorded|created)at",
+    "index": "n|index|idx|row|step|timestep|(sample|point|row)(id|no|nr|number|index|idx)"
+    "|sample|point|unnamed[0-9]+|序号",
+    "channel": "(channel|phase|sensor|axis)(id|no|name)?|.*curvetype|曲线类型",
+    "count": ".*(point|sample)count|(n|num|numberof)(points|samples)|曲线点数",
+}
+_ROLES = {role: re.compile(pattern) for role, pattern in _ROLE_PATTERNS.items()}
+
+
+def fold(text: str) -> str:
+    """Remove differences of letter case and character width."""
+    return unicodedata.normalize("NFKC", text).casefold().strip()
+
+
+def first_line(text: str) -> str:
+    """Return the part of a multi-line header that names its column."""
+    return text.strip().partition("\n")[0].strip()
+
+
+def bare(name: str) -> str:
+    """Reduce a name to its letters and digits, without a unit in brackets."""
+    return re.sub(r"[(\[].*?[)\]]|[\W_]", "", fold(first_line(name)))
+
+
+def role_of(name: str) -> str | None:
+    """Say what a column of this name usually holds, unless that is samples."""
+    key = bare(name)
+    return next((role for role, pattern in _ROLES.items() if pattern.fullmatch(key)), None)
+
+
+def listing(names: Iterable[object], limit: int = 20) -> str:
+    """List names for a message."""
+    quoted = [repr(str(name)[:40]) for name in names]
+    more = f" and {len(quoted) - limit} more" if len(quoted) > limit else ""
+    return ", ".join(quoted[:limit]) + more or "none"
+
+
+def matches(wanted: str, names: Sequence[str]) -> list[str]:
+    """Return the names that fit best: exactly, in another case, by wildcard, or loosely."""
+    if wanted in names:
+        return [wanted]
+    folded, key = fold(first_line(wanted)), bare(wanted)
+    return (
+        [name for name in names if fold(name) == folded]
+        or [name for name in names if "*" in folded and fnmatchcase(fold(name), folded)]
+        or [name for name in names if key and bare(name) == key]
+    )
+
+
+def find(wanted: str, names: Sequence[str], option: str, origin: str) -> str:
+    """Return the one name that an option asks for."""
+    found = matches(wanted, names)
+    if len(found) != 1:
+        raise ValueError(
+            f"{origin}: {option}= asks for {wanted!r}, which matches "
+            f"{'several' if found else 'none'} of {listing(found or names)}."
+        )
+    return found[0]
+
+
+def only(candidates: Sequence[str], what: str, option: str, origin: str) -> str:
+    """Return the one candidate, or say which option chooses among several."""
+    if not candidates:
+        raise ValueError(f"{origin}: cannot find {what}. Name it with {option}=.")
+    if len(candidates) > 1:
+        raise ValueError(
+            f"{origin}: {what} could be any of {listing(candidates)}. Choose with {option}=."
+        )
+    return candidates[0]
+
+
+def numbered_runs(names: Iterable[str]) -> dict[str, list[str]]:
+    """Group three or more names like s1, s2, s3 by their stem, in the order of their numbers."""
+    runs = defaultdict(list)
+    for name in names:
+        if match := re.fullmatch(r"(\D*[^\d-]-?|)(-?\d+(?:[.,]\d+)?(?:e-\d+)?)(\D*)", name):
+            stem = bare(match[1]) or bare(match[3])
+            runs[stem].append((float(match[2].replace(",", ".")), name))
+    runs.pop("unnamed", None)
+    return {stem: [name for _, name in sorted(run)] for stem, run in runs.items() if len(run) > 2}

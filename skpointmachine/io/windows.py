@@ -1,0 +1,37 @@
+"""Cut recordings into windows."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from .limits import check_size
+from .signal_set import SignalSet
+
+
+def cut_windows(recordings: SignalSet, window: int, hop: int, origin: str) -> SignalSet:
+    """Replace each recording by its whole windows. One that has none keeps a row that says why."""
+    starts = [range(0, signal.shape[-1] - window + 1, hop) for signal in recordings.signals]
+    n_channels = max(len(signal) if signal.ndim == 2 else 1 for signal in recordings.signals)
+    check_size(f"{origin} in windows", n_samples=sum(map(len, starts)) * window * n_channels)
+
+    signals, rows, n_left = [], [], 0
+    table = recordings.table
+    described = table[["id", "place", "problem"]].itertuples(index=False)
+    for signal, its_starts, (name, place, problem) in zip(
+        recordings.signals, starts, described, strict=True
+    ):
+        length = signal.shape[-1]
+        if not its_starts:
+            signals.append(np.empty(0))
+            rows.append((name, place, problem or f"{length} samples, fewer than window={window}"))
+            continue
+        n_left += length - its_starts[-1] - window
+        for number, start in enumerate(its_starts, 1):
+            signals.append(signal[..., start : start + window])
+            rows.append((f"{name}:{number}", f"{place}, samples {start + 1}-{start + window}", ""))
+
+    table = table.loc[table.index.repeat([len(its_starts) or 1 for its_starts in starts])]
+    ids, places, problems = map(list, zip(*rows, strict=True))
+    table = table.reset_index(drop=True).assign(id=ids, place=places, problem=problems)
+    notes = [f"Left out {n_left} sample(s) after the last whole window."] * (n_left > 0)
+    return replace(recordings, signals=signals, table=table, notes=recordings.notes + notes)
