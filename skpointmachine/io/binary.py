@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from .cells import kind_of
 from .limits import TooLargeError, check_size, check_unzipped_size
+from .matlab import load_mat
 from .names import bare, find, only
 from .options import ReadOptions
 from .table import Table, table_from_frame, table_from_rows
@@ -84,18 +85,6 @@ def _load_parquet(path: Path) -> pd.DataFrame:
     return frame
 
 
-def _load_mat(path: Path) -> dict[str, NDArray[Any]]:
-    from scipy.io import loadmat, whosmat
-    from scipy.io.matlab import matfile_version
-
-    with path.open("rb") as file:
-        if matfile_version(file)[0] == 2:
-            raise ValueError("version 7.3 is not supported; save it with -v7")
-        check_size(path, n_samples=sum(math.prod(shape) for _, shape, _ in whosmat(file)))
-        content = loadmat(file)
-    return {name: value for name, value in content.items() if isinstance(value, np.ndarray)}
-
-
 def _load_wav(path: Path) -> dict[str, NDArray[Any]]:
     from scipy.io import wavfile
 
@@ -129,7 +118,7 @@ LOADERS: dict[str, Callable[[Path], Any]] = {
     ".xlsx": _load_workbook,
     ".xlsm": _load_workbook,
     ".parquet": _load_parquet,
-    ".mat": _load_mat,
+    ".mat": load_mat,
     ".wav": _load_wav,
     ".npy": _load_npy,
     ".npz": _load_npz,

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from numbers import Real
 from typing import Any, TypeAlias
@@ -93,7 +94,7 @@ def spell(cell: Any) -> str | None:
     text = unicodedata.normalize("NFC", str(cell)).strip("\0\ufffd").strip()
     if _WHOLE_AS_FLOAT.fullmatch(text) and (number := float(text.replace(",", "."))).is_integer():
         return str(int(number))
-    return text
+    return text or None
 
 
 def to_text(column: pd.Series, *, merge_case: bool = False) -> pd.Series:
@@ -104,7 +105,9 @@ def to_text(column: pd.Series, *, merge_case: bool = False) -> pd.Series:
         codes, distinct = pd.factorize(column.map(str))
     texts = [spell(cell) for cell in distinct.tolist()]
     if merge_case:
-        usual: dict[str, str | None] = {}
-        for code in np.argsort(-np.bincount(codes[codes >= 0]), kind="stable"):
-            texts[code] = usual.setdefault(fold(texts[code] or ""), texts[code])
+        uses = Counter[str]()
+        for text, count in zip(texts, np.bincount(codes[codes >= 0]), strict=True):
+            uses[text or ""] += count
+        usual = {fold(text): text for text, _ in reversed(uses.most_common())}
+        texts = [text and usual[fold(text)] for text in texts]
     return pd.Series(np.array([*texts, None], dtype=object)[codes], column.index, dtype=object)

@@ -70,8 +70,8 @@ def open_delimited(path: Path, options: ReadOptions) -> Table:
 
     def load(numeric: Collection[str]) -> pd.DataFrame:
         # A spare column shows which rows overflow, so that they alone are unreadable.
-        width = max(len(names), *map(len, fields["head"][:1])) + 1
-        width = max(width, min(max(map(len, fields["head"])) + 1, 4 * width))
+        width = min(max(len(names), *map(len, fields["head"])), 4 * len(names)) + 1
+        width = max(width, len(fields["head"][0]) + 1)
         numbers = {at for at, name in enumerate(names) if name in numeric}
         with _open(path, options.encoding) as text:
             skipped = csv.reader(text, delimiter=separator, skipinitialspace=True)
@@ -107,7 +107,7 @@ def _tidy(chunk: pd.DataFrame, names: list[str]) -> pd.DataFrame:
 def _find_separator(lines: list[str], decimal: str | None) -> str:
     """Pick the separator that leaves no other inside a field, unless in a number or a curve."""
 
-    def score(separator: str) -> tuple[int, int]:
+    def score(separator: str) -> tuple[int, int, bool]:
         n_clean = n_with_values = 0
         for line in lines:
             if separator not in line:
@@ -118,7 +118,7 @@ def _find_separator(lines: list[str], decimal: str | None) -> str:
             if len(cells) > 1 and len(words) < len(cells[:12]):
                 n_with_values += 1
                 n_clean += not re.search("[\t;,|]", "".join(words))
-        return n_clean, n_with_values
+        return n_clean, n_with_values, separator != " " and separator in "".join(lines)
 
     best = max(_SEPARATORS, key=score)
     # A lone column of decimal commas splits cleanly too, but its name does not split with it.

@@ -12,10 +12,12 @@ from .cells import spell, to_text
 from .header import distinct
 from .names import bare, find, fold, listing, matches, only, role_of
 from .options import ReadOptions
-from .samples import Reading
+from .samples import Reading, unreadable
 from .signal_set import COLUMNS, SignalSet
 from .table import OVERFLOW, Table
 from .times import to_times
+
+_SUMMARIES = ("total", "totals", "sum", "mean", "average", "合计")
 
 
 @dataclass
@@ -134,6 +136,12 @@ def describe(
     for role, names in (("label", roles.label), ("machine", roles.machine)):
         if names:
             columns[role] = to_text(frame[names[0]], merge_case=True)
+    if naming := roles.id or roles.label:
+        is_summary = to_text(frame[naming[0]]).map(lambda name: fold(str(name)) in _SUMMARIES)
+        summary = unreadable("a summary of other rows, not a signal")
+        readings = [
+            summary if is_one else r for r, is_one in zip(readings, is_summary, strict=True)
+        ]
     if roles.time:
         columns["time"], dayfirst = read_times(frame, roles, table, options)
         if n_undated := columns["time"].isna().sum():
@@ -149,12 +157,11 @@ def describe(
     describing = {f"{role}_column": getattr(roles, role) for role in ("label", "machine", "time")}
     describing["count_column"] = roles.count
     found: dict[str, Any] = {option: names[-1] for option, names in describing.items() if names}
-    optional = [*(options.optional_columns or ()), *found.values(), *roles.id]
+    optional = [*(options.optional_columns or ()), *found.values(), *(options.id_column or ())]
     if options.label_column and roles.label:
         optional += matches(options.label_column, list(options.where or ()))
     remembered = replace(
         options,
-        id_column=roles.id or options.id_column,
         decimal="," if table.decimal == "," else options.decimal,
         dayfirst=dayfirst,
         optional_columns=list(dict.fromkeys(optional)) or None,

@@ -1,5 +1,7 @@
 """Read dates and times as people and systems spell them."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -7,7 +9,8 @@ from .cells import Floats, to_floats, to_text
 
 _YEAR_LAST = r"^(\d{1,2})([/.-])(\d{1,2})[/.-](\d{4}|\d{2})\b"
 _YEAR_FIRST = r"^(\d{4})[/.年](\d{1,2})[/.月](\d{1,2})日?"
-_UNIX_SECONDS = (5e8, 5e9)  # 1985 to 2128: no count of samples or of elapsed seconds gets here.
+_SPREADSHEET_DAYS = (36_526, 54_789)  # 2000 to 2050.
+UNIX_SECONDS = (5e8, 5e9)  # 1985 to 2128: no count of samples or of elapsed seconds gets here.
 
 
 def to_times(
@@ -16,6 +19,10 @@ def to_times(
     """Return a column's times, NaT where it holds no date, and the order of day and month."""
     if column.dtype.kind == "M":
         return _without_zone(column), dayfirst
+    if re.match(r"\d{4}-\d", str(column.iloc[0])):  # The usual spelling needs no repairs.
+        times = _without_zone(column, "ISO8601")
+        if times.notna().all():
+            return times, dayfirst
     codes, distinct = pd.factorize(to_text(column))
     text = pd.Series([*distinct, ""], dtype=object)  # The code of a missing cell, -1, finds "".
     text = text.str.replace(_YEAR_FIRST, r"\1-\2-\3", regex=True)
@@ -33,8 +40,10 @@ def to_times(
     times = _without_zone(dated, "ISO8601")
     times = times.fillna(_without_zone(dated[times.isna()], "mixed"))
     numbers = pd.to_numeric(text[times.isna()], errors="coerce").astype(float)
+    if numbers.dropna().between(*_SPREADSHEET_DAYS).all():
+        numbers = ((numbers - 25_569) * 86_400).round()  # Day 25,569 is 1 January 1970.
     for per_second in (1, 1000):
-        seconds = numbers[(numbers / per_second).between(*_UNIX_SECONDS)] / per_second
+        seconds = numbers[(numbers / per_second).between(*UNIX_SECONDS)] / per_second
         times = times.fillna(_without_zone(pd.to_datetime((seconds * 1e6).round(), unit="us")))
     return pd.Series(times.to_numpy()[codes], column.index), dayfirst
 
@@ -48,9 +57,10 @@ def to_ticks(column: pd.Series, decimal: str, dayfirst: bool | None, origin: str
             return to_floats(column.to_numpy(), decimal)
         column = to_text(column).str.replace(r"(:\d\d),(\d)", r"\1.\2", regex=True)
     times, _ = to_times(column, dayfirst, origin)
-    elapsed = (
-        times - times.min() if times.notna().any() else pd.to_timedelta(column, None, "coerce")
-    )
+    if times.isna().all():
+        elapsed = pd.to_timedelta(column.map(str), errors="coerce")
+    else:
+        elapsed = times - times.min()
     return np.asarray(elapsed.dt.total_seconds(), dtype=np.float64)
 
 

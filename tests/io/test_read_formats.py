@@ -132,3 +132,13 @@ def test_the_limits_count_what_a_file_unpacks_to(tmp_path, monkeypatch):
     for path in tmp_path.iterdir():
         with pytest.raises(ValueError, match="past the limit"):
             read_signals(path)
+
+
+def test_a_matlab_file_with_a_damaged_type_is_refused(tmp_path):
+    path = tmp_path / "data.mat"
+    savemat(path, {"X": X[0]})
+    damaged = bytearray(path.read_bytes())
+    damaged[176] = 0xFF  # The type of the samples.
+    path.write_bytes(damaged)
+    with pytest.raises(ValueError, match="damaged"):
+        read_signals(path)

@@ -261,3 +261,14 @@ def test_rows_may_be_channels_of_one_throw(read):
 def test_samples_may_share_the_time_of_a_coarse_clock(read):
     rows = [f"a,2024-03-01 10:00:0{at // 6},{at}" for at in range(9)]
     assert values(read("\n".join(["id,time,current", *rows]))) == [list(range(9))]
+
+
+def test_a_stray_channel_spoils_no_other_throw(read):
+    result = read(EXPORT + '2021-12-02 08:00:00,0,"1,2,3",3,9,W3\n', on_error="keep")
+    assert values(result) == [W1, W2, W1, []]
+    assert "channel '9'" in result.notes[0]
+
+
+def test_a_row_of_totals_is_not_a_signal(read):
+    with pytest.raises(ValueError, match="row 4: a summary"):
+        read("id,s1,s2,s3\na,1,2,4\nb,4,5,7\nTotal,5,7,11\n")

@@ -82,6 +82,7 @@ def test_labels_in_another_case_are_one_label(path):
         "13 Feb 2024 14:05",
         "2024-02-13T15:05:00+01:00",
         "1707833100",
+        "45335.586806",
     ],
 )
 def test_dates_in_any_spelling(path, date):

@@ -63,7 +63,7 @@ def _read_column(
 def _read(cell: Any, separator: str | None, decimal: str) -> Reading:
     if isinstance(cell, str) and len(cell) == _EXCEL_CELL_LIMIT:
         return unreadable("the curve was cut short at Excel's limit for a cell")
-    if kind_of(cell) == "curve" and not isinstance(cell, str):
+    if isinstance(cell, list | tuple | np.ndarray):
         return read_samples(cell.copy() if isinstance(cell, np.ndarray) else np.array(cell, object))
     return read_samples([] if is_blank(cell) else _split(str(cell), separator), decimal)
 

@@ -25,13 +25,18 @@ def number_groups(keys: Sequence[pd.Series], n_rows: int) -> NDArray[np.intp]:
     return groups
 
 
-def choose_channels(channel: pd.Series, wanted: Sequence[str] | None, origin: str) -> list[str]:
+def choose_channels(channel: pd.Series, wanted: Sequence[str] | None, table: Table) -> list[str]:
     """Return the values of the channel column to read, in an order that no export changes."""
-    present = sorted(channel.dropna().unique(), key=lambda name: (len(name), fold(name)))
+    origin, counts = table.origin, channel.value_counts()
+    present = sorted(counts.index, key=lambda name: (len(name), fold(name)))
     if not present:
         raise ValueError(f"{origin}: the channel column is empty. See channel_column=.")
     if not wanted:
-        return present
+        # A stray value must not make every other throw lack a channel.
+        rare = [name for name in present if 2 * counts[name] < counts.max()]
+        if rare:
+            table.notes.append(f"Left out channel {listing(rare)}, which few signals have.")
+        return [name for name in present if name not in rare]
     names = [spell(name) or "" for name in wanted]
     if not any(matches(name, present) for name in names):
         raise ValueError(
@@ -89,7 +94,7 @@ def describe_rows(
         return describe(readings, details, roles, table, options)
 
     channel = to_text(details[roles.channel[0]], merge_case=True)
-    names = choose_channels(channel, options.channels, table.origin)
+    names = choose_channels(channel, options.channels, table)
     groups = _group_rows(details, roles, table, options)
     signals, first = gather_channels(readings, groups, channel, names)
     details = details.iloc[first].drop(columns=roles.channel)

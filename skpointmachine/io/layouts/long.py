@@ -15,7 +15,7 @@ from ..roles import Roles, describe, filter_rows, find_roles, join_time
 from ..samples import Reading, read_samples, stack_channels, unreadable
 from ..signal_set import SignalSet
 from ..table import OVERFLOW, OVERFLOW_PROBLEM, Table
-from ..times import to_ticks
+from ..times import UNIX_SECONDS, to_ticks
 from .channel_rows import choose_channels, gather_channels, number_groups
 from .values import choose_values
 
@@ -63,20 +63,24 @@ def read_long(table: Table, options: ReadOptions) -> SignalSet:
 
     channels = values
     if channel:
-        channels = choose_channels(channel[0], options.channels, table.origin)
+        channels = choose_channels(channel[0], options.channels, table)
         readings, first = gather_channels(
             readings, throws[starts], channel[0].iloc[starts], channels
         )
         starts = starts[first]
         options = replace(options, channel_column=roles.channel[0], value_column=values[0])
-    if roles.time and table.kind(roles.time[0]) != "text" and roles.time[-1] == clock:
+    is_elapsed = ticks is not None and not is_dated and not (ticks > UNIX_SECONDS[0]).any()
+    if is_elapsed and clock in roles.time:
         roles.time.clear()  # Elapsed seconds order the samples but do not date the signal.
 
     details = _constant_columns(frame.drop(columns=values + roles.channel), throws, starts, roles)
     result = describe(readings, details, roles, table, replace(options, channels=channels))
     if not is_recording:  # Without its id column, a long table would read as one long signal.
-        optional = [name for name in result.options.optional_columns or () if name not in roles.id]
-        result.options = replace(result.options, optional_columns=optional or None)
+        ids = {*roles.id, *(options.id_column or ())}
+        optional = [name for name in result.options.optional_columns or () if name not in ids]
+        result.options = replace(
+            result.options, id_column=roles.id, optional_columns=optional or None
+        )
     names = tuple(channels) if table.has_header else None
     return replace(result, channels=names, n_filtered=len(loaded) - len(frame))
 
@@ -184,7 +188,8 @@ def _constant_columns(
             details[name] = frame[name].iloc[starts].to_numpy()
             continue
         column = to_text(frame[name]) if frame[name].dtype == object else frame[name]
-        grouped = column.groupby(throws)
-        if name in roles.columns() or grouped.nunique().max() <= 1:
-            details[name] = grouped.first().to_numpy()[throws[starts]]
+        first = column.groupby(throws).first().to_numpy()
+        filled = column.notna().to_numpy()
+        if name in roles.columns() or (column[filled] == first[throws[filled]]).all():
+            details[name] = first[throws[starts]]
     return pd.DataFrame(details, index=frame.index[starts])

@@ -25,7 +25,9 @@ def read_rows(table: Table, options: ReadOptions) -> SignalSet:
         runs = _named_samples(table, roles, options)
     else:
         runs = {"": _unnamed_samples(table, roles, options)}
-        options = replace(options, label_column="".join(roles.label))
+        options = replace(
+            options, label_column="".join(roles.label), id_column=roles.id or options.id_column
+        )
     if not all(runs.values()):
         raise ValueError(f"{table.origin}: has no columns of samples.")
 
