@@ -118,11 +118,8 @@ def _map_signals(
         return
     per_batch = BATCH_VALUES // int(signals.n_channels * signals.lengths.mean())
     size = max(1, min(per_batch, len(signals) // (8 * n_workers)))
-    rows = range(len(signals))
-    tasks = (
-        delayed(_apply)(function, [signals[row] for row in rows[start : start + size]])
-        for start in rows[::size]
-    )
+    starts = range(0, len(signals), size)
+    tasks = (delayed(_apply)(function, list(signals[start : start + size])) for start in starts)
     # The kernels release the GIL, so threads do; a backend that the user chose still wins.
     for results in Parallel(n_jobs, prefer="threads", return_as="generator")(tasks):
         yield from results

@@ -83,7 +83,9 @@ def check_records(X: Any, source: str, step: str) -> Records:
     """Require that `step` was given the output of `source`."""
     if not isinstance(X, Records) or X.source != source:
         found = f"the output of {X.source}" if isinstance(X, Records) else type(X).__name__
-        raise ValueError(f"{step} takes the output of {source}, which must come before it; got {found}.")
+        raise ValueError(
+            f"{step} takes the output of {source}, which must come before it; got {found}."
+        )
     if len(X) == 0:
         raise ValueError("X holds no signals; pass at least one.")
     return X

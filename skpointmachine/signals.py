@@ -36,11 +36,14 @@ class Signals:
     def __len__(self) -> int:
         return len(self.lengths)
 
-    def __getitem__(self, row: int) -> np.ndarray:
-        return np.require(self.rows[row][:, : self.lengths[row]], np.float64, "CW")
+    def __getitem__(self, rows: slice | np.ndarray) -> "Signals":
+        if isinstance(self.rows, list) and not isinstance(rows, slice):
+            return Signals([self.rows[row] for row in rows], self.n_channels, self.lengths[rows])
+        return Signals(self.rows[rows], self.n_channels, self.lengths[rows])  # type: ignore[index]
 
     def __iter__(self) -> Iterator[np.ndarray]:
-        return (self[row] for row in range(len(self)))
+        for row, length in zip(self.rows, self.lengths, strict=True):
+            yield np.require(row[:, :length], np.float64, ["C", "W"])
 
     def batches(self) -> Iterator[Batch]:
         """Yield the signals in order, a bounded number of samples at a time."""
@@ -76,14 +79,18 @@ def check_signals(X: Any, n_channels: int | None = None) -> Signals:
     >>> check_signals([[1, 2, 3], [4, 5, float("nan")], [6]]).lengths
     array([3, 2, 1])
     """
-    rows = _as_rows(X)
+    rows = X.rows if isinstance(X, Signals) else _as_rows(X)
     found = len(rows[0])
     if n_channels is not None and found != n_channels:
         raise ValueError(
             f"X has {found} channel(s), but the model was fitted on {n_channels}. "
             "Pass the same channels in the same order."
         )
-    lengths = [_measure(samples, widths, part.start) for part, samples, widths in _join(rows, found)]
+    if isinstance(X, Signals):
+        return X
+    lengths = [
+        _measure(samples, widths, part.start) for part, samples, widths in _join(rows, found)
+    ]
     return Signals(rows, found, np.concatenate(lengths))
 
 
@@ -162,7 +169,7 @@ def _join(
             samples = part.transpose(1, 0, 2).reshape(n_channels, -1)
         else:
             samples = np.concatenate(part, axis=1)
-        yield slice(start, stop), np.require(samples, np.float64, "CW"), widths[start:stop]
+        yield slice(start, stop), np.require(samples, np.float64, ["C", "W"]), widths[start:stop]
 
 
 def _measure(samples: np.ndarray, widths: np.ndarray, first_row: int) -> np.ndarray:

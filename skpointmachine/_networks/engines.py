@@ -72,7 +72,9 @@ def start_engine(
     if backend not in ("jax", "tensorflow", "torch"):
         raise RuntimeError(f"Keras's {backend!r} backend cannot train; set KERAS_BACKEND=jax.")
     with BUILD_LOCK:
-        return (JaxEngine if backend == "jax" else PortableEngine)(architecture, loss, rate, weights)
+        return (JaxEngine if backend == "jax" else PortableEngine)(
+            architecture, loss, rate, weights
+        )
 
 
 def recurrent_encoder(

@@ -10,7 +10,7 @@ from skpointmachine._networks.architectures import Architecture
 from skpointmachine._networks.engines import Weights, row_losses, start_engine
 from skpointmachine.parameters import check_choice, check_integer, check_real
 
-CHUNK = 64  # batches per call; a fixed shape, so that no fold or data set compiles anew
+CHUNK_VALUES = 2**17  # per call; the shape is fixed, so that no fold or data set compiles anew
 MIN_IMPROVEMENT = 0.002  # of the best validation loss
 
 
@@ -59,12 +59,18 @@ def train(
     inputs, targets = np.asarray(inputs, np.float32), np.asarray(targets, np.float32)
     weights = architecture.initial_weights(rng)
     engine = start_engine(architecture, schedule.loss, float(schedule.learning_rate), weights)
-    rows, check_inputs, check_targets = np.flatnonzero(~held_out), inputs[held_out], targets[held_out]
+    rows, check_inputs, check_targets = (
+        np.flatnonzero(~held_out),
+        inputs[held_out],
+        targets[held_out],
+    )
     losses: list[float] = []
     checks: list[float] = []
     best_epoch = 0
     for epoch in range(schedule.max_epochs):
-        losses.append(_run_epoch(engine, inputs, targets, rows, schedule.batch_size, corruption, rng))
+        losses.append(
+            _run_epoch(engine, inputs, targets, rows, schedule.batch_size, corruption, rng)
+        )
         if not math.isfinite(losses[-1]):
             raise ValueError(f"Training diverged; lower learning_rate={schedule.learning_rate}.")
         if held_out.any():
@@ -101,10 +107,11 @@ def _run_epoch(
     n_batches = math.ceil(len(rows) / batch_size)
     # The last batch is filled up from the first, which keeps every batch the same shape.
     batches = np.resize(rng.permutation(rows), (n_batches, batch_size))
+    size = max(1, CHUNK_VALUES // (batch_size * inputs[0].size))
     totals = []
-    for start in range(0, n_batches, CHUNK):
-        chunk = batches[start : start + CHUNK]
-        given, wanted = np.empty((2, CHUNK, batch_size, *inputs.shape[1:]), np.float32)
+    for start in range(0, n_batches, size):
+        chunk = batches[start : start + size]
+        given, wanted = np.empty((2, size, batch_size, *inputs.shape[1:]), np.float32)
         used = given[: len(chunk)]
         inputs.take(chunk, axis=0, out=used, mode="clip")
         targets.take(chunk, axis=0, out=wanted[: len(chunk)], mode="clip")

@@ -117,5 +117,5 @@ random_state
 
 def _encode(X: np.ndarray, layers: list[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
     for kernel, bias in layers:
-        X = np.maximum(affine(np.require(X, requirements="CW"), kernel, bias), 0)
+        X = np.maximum(affine(np.require(X, requirements=["C", "W"]), kernel, bias), 0)
     return X

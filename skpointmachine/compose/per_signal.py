@@ -1,5 +1,6 @@
 """Streaming and caching of stateless steps, one signal at a time."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from itertools import takewhile
@@ -80,12 +81,14 @@ class PerSignal(StatelessSignalTransformer):
         if self.memory is None:
             return partial(_run, steps, None)
         key = joblib.hash((__version__, steps))
-        return partial(cache_at(self.memory).cache(_run, ignore=["steps"]), steps, key)
+        return partial(
+            check_memory(cache_at(self.memory)).cache(_run, ignore=["steps"]), steps, key
+        )
 
 
 def cache_at(memory: Any) -> Any:
-    """Return a `joblib.Memory` for a folder, which scikit-learn accepts only as a string."""
-    return check_memory(memory.__fspath__() if hasattr(memory, "__fspath__") else memory)
+    """Spell a folder as a string, the only form of path that scikit-learn takes as a cache."""
+    return os.fspath(memory) if isinstance(memory, os.PathLike) else memory
 
 
 def _steps(transformer: Any) -> list[Any]:

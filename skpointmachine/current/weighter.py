@@ -42,7 +42,9 @@ class VarianceBinWeighter(TransformerMixin, BaseEstimator):
     (40, 35)
     """
 
-    def __init__(self, alpha: float = 0.1, *, n_bins: int = 10, frequency: str = "fraction") -> None:
+    def __init__(
+        self, alpha: float = 0.1, *, n_bins: int = 10, frequency: str = "fraction"
+    ) -> None:
         self.alpha = alpha
         self.n_bins = n_bins
         self.frequency = frequency

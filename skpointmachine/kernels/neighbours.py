@@ -26,7 +26,7 @@ def distance_blocks(
     size = max(QUERY_TILE, BLOCK_VALUES // len(references))
     for start in range(0, len(queries), size):
         rows = slice(start, start + size)
-        block = np.require(queries[rows], columns.dtype, "CW")
+        block = np.require(queries[rows], columns.dtype, ["C", "W"])
         yield rows, _distances(block, columns, manhattan)
 
 
@@ -43,16 +43,6 @@ def nearest(queries: np.ndarray, references: np.ndarray, k: int) -> tuple[np.nda
     found = [smallest(block, k) for _, block in distance_blocks(queries, references)]
     squares, rows = (np.concatenate(parts) for parts in zip(*found, strict=True))
     return np.sqrt(squares), rows
-
-
-def distinct_rows(table: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Group equal rows, in an order that does not depend on the order of `table`.
-
-    Returns the first row of each group, the group of each row, and the size of each group.
-    """
-    table = np.ascontiguousarray(table + 0)  # adding zero turns -0.0 into 0.0
-    keys = table.view(f"V{table.itemsize * table.shape[1]}").ravel()
-    return np.unique(keys, return_index=True, return_inverse=True, return_counts=True)[1:]
 
 
 @exact_kernel

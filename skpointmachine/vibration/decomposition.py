@@ -54,7 +54,8 @@ def vmd(
         engine=engine,
     )
     decomposer._check_parameters()
-    return decomposer._decompose(check_signals([signal])[0][0])
+    [[samples]] = check_signals([signal])
+    return decomposer._decompose(samples)
 
 
 def unit_peak(samples: np.ndarray, remove_mean: bool = True) -> tuple[np.ndarray, float]:

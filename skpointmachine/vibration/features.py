@@ -56,9 +56,7 @@ class VibrationFeatures(StatelessSignalTransformer):
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """Return names such as ``channel0_spectrum0``, or ``mode0_rhythm5`` after a decomposer."""
-        channels = [f"channel{channel}" for channel in range(self.n_channels_in_)]
-        if input_features is not None and len(input_features) == len(channels):
-            channels = list(input_features)
+        channels = self._channel_names(input_features)
         columns = [f"{view}{index}" for view in self.views for index in range(VIEW_WIDTH)]
         return np.array([f"{name}_{column}" for name in channels for column in columns], object)
 

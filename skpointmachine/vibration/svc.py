@@ -26,7 +26,17 @@ from skpointmachine.vibration.svm_scoring import (
 
 DEFAULT_FOLDS = 5
 MAX_SAMPLES = 20_000  # the kernel matrices take about 5 GB here
-SMOOTHNESS = 1e-9  # per decade of C or gamma: settles ties, and nothing else
+TIE_BREAK = 1e-9  # too small to outweigh any real difference in score
+
+
+def _roughness(positions: np.ndarray, n_features: int) -> np.ndarray:
+    """Rank tied positions: the wider kernel wins, at a C that still lets it fit.
+
+    ``C * gamma * n_features`` is 1 for SVC's defaults. Far below that every sample is a support
+    vector, and the model holds only while the classes stay exactly balanced.
+    """
+    log_C, log_gamma = positions.T
+    return np.abs(log_C + log_gamma + np.log10(n_features)) + log_gamma / 2
 
 
 class PSOTunedSVC(ClassifierMixin, BaseEstimator):
@@ -78,7 +88,7 @@ class PSOTunedSVC(ClassifierMixin, BaseEstimator):
     True
     """
 
-    _rebuilt = ("best_estimator_",)
+    _rebuilt = ("best_estimator_",)  # left out of a model file
 
     def __init__(
         self,
@@ -175,7 +185,7 @@ class PSOTunedSVC(ClassifierMixin, BaseEstimator):
                 scores = np.array(parallel(delayed(score)(*pair) for pair in 10**positions))
                 if np.isnan(scores).any():
                     raise ValueError(f"scoring={self.scoring!r} gave NaN; check the folds in cv.")
-                values = scores - SMOOTHNESS * positions.sum(axis=1)
+                values = scores - TIE_BREAK * _roughness(positions, self.n_features_in_)
                 rounds.append([*(10**positions.T), scores, values])
                 return values
 

@@ -1,0 +1,166 @@
+"""Factories that return each method as a stock `Pipeline`."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from sklearn.pipeline import Pipeline
+
+from skpointmachine.baselines.denoising import DenoisingAutoencoder
+from skpointmachine.baselines.emd import EMDDecomposer
+from skpointmachine.baselines.fixed_length import FixedLength
+from skpointmachine.baselines.handcrafted import HandcraftedFeatures
+from skpointmachine.baselines.kernel_pca import StandardKernelPCA
+from skpointmachine.baselines.recurrent import GRUAutoencoder
+from skpointmachine.compose.per_signal import PerSignal, cache_at
+from skpointmachine.current.autoencoder import LocallyConnectedAutoencoder
+from skpointmachine.current.blender import SegmentBlender
+from skpointmachine.current.lof import LOFDetector
+from skpointmachine.current.throw_detector import ThrowDetector
+from skpointmachine.current.views import CurveShape, PhaseStatistics
+from skpointmachine.current.weighter import VarianceBinWeighter
+from skpointmachine.methods import CURRENT_METHODS, VIBRATION_METHODS
+from skpointmachine.parameters import Seed, check_choice
+from skpointmachine.vibration.classifier import ConditionClassifier
+from skpointmachine.vibration.decomposition import VMDDecomposer
+from skpointmachine.vibration.entropy import MultiscalePermutationEntropy
+from skpointmachine.vibration.features import VibrationFeatures
+from skpointmachine.vibration.relieff import ReliefFSelector
+from skpointmachine.vibration.svc import PSOTunedSVC
+
+Steps = list[tuple[str, Any]]
+
+
+def make_current_detector(
+    method: str = "recommended",
+    *,
+    false_alarm_rate: float | None = None,
+    n_neighbors: int | None = None,
+    random_state: Seed = None,
+    memory: Any = None,
+) -> Pipeline:
+    """Build a detector of faulty throws from motor current. It needs no labels.
+
+    Parameters
+    ----------
+    method : str, default="recommended"
+        The method, with its steps and a grid worth searching. All end in ``detect``; try
+        ``detect__n_neighbors`` from 2% to 20% of the curves.
+
+        - ``"recommended"``: ``detect`` alone. ``detect__phases__n_parts`` in 4, 8, 16.
+        - ``"weighted-i"``, ``"weighted-ii"`` (windows of 20 and 30), ``"average-i"``,
+          ``"average-ii"`` (the same at alpha 0): ``blend``, ``encode``, ``weight``.
+          ``blend__window_size`` in 20, 30, 40; ``encode__n_hidden`` from 10 to 50;
+          ``weight__alpha`` in 0, 0.1, 1, 10, 100; ``weight__n_bins`` in 5, 10, 20.
+        - ``"features"``: ``features``, ``reduce``. ``reduce__n_components`` in 10, 20, 40.
+        - ``"spdae-80"``, ``"stdae-150-50"``: ``pad``, ``encode``. ``encode__corruption`` in 0,
+          0.05, 0.2.
+        - ``"gru-40"``, ``"gru-70"``: ``encode``. ``encode__n_code`` in 20, 40, 70.
+    false_alarm_rate, n_neighbors : optional
+        See `LOFDetector`.
+    random_state : int, optional
+        Seed of the networks. The recommended method has no randomness.
+    memory : str, Path or joblib.Memory, optional
+        Cache of fitted steps, so that a search trains each network once.
+
+    Examples
+    --------
+    >>> from skpointmachine.datasets import make_current_curves
+    >>> X, y = make_current_curves(300, 20, random_state=0)
+    >>> flagged = make_current_detector().fit_predict(X) == -1
+    >>> bool(flagged[y != "healthy"].mean() > 0.7 > 0.05 > flagged[y == "healthy"].mean())
+    True
+    """
+    check_choice("method", method, CURRENT_METHODS)
+    alarm: dict[str, Any] = {"n_neighbors": n_neighbors, "false_alarm_rate": false_alarm_rate}
+    if method == "recommended":
+        steps: Steps = [("detect", ThrowDetector(CurveShape(), PhaseStatistics(), **alarm))]
+    else:
+        steps = [*_REPRESENTATIONS[method](random_state), ("detect", LOFDetector(**alarm))]
+    return Pipeline(steps, memory=cache_at(memory))
+
+
+def make_vibration_classifier(
+    method: str = "recommended",
+    *,
+    unknown_rate: float | None = None,
+    random_state: Seed = None,
+    memory: Any = None,
+    n_jobs: int | None = None,
+) -> Pipeline:
+    """Build a classifier that names the condition behind a vibration recording.
+
+    The steps are ``features``, ``select`` ("passthrough" without ReliefF) and ``classify``. Pass
+    ``classify__groups`` to ``fit`` when several signals are windows of one recording.
+
+    Parameters
+    ----------
+    method : str, default="recommended"
+        The method, with a grid worth searching.
+
+        - ``"recommended"``: ``classify__shrinkage`` in 0.05, 0.2, 0.5.
+        - ``"vmd-mpe-relieff"``, ``"emd-mpe-relieff"``: ``select__n_neighbors`` in 5, 10, 20;
+          ``select__max_features`` in 40, 120, None; and the keys below.
+        - ``"vmd-mpe"``, ``"emd-mpe"``: ``features__transformer__entropy__order`` in 3, 4, 5;
+          for VMD, ``features__transformer__decompose__alpha`` in 500, 2000, 8000.
+    unknown_rate : float, optional
+        Allow the answer "unknown"; see `ConditionClassifier`. For the recommended method only.
+    random_state : int, optional
+        Seed of the swarm. The recommended method has no randomness.
+    memory : str, Path or joblib.Memory, optional
+        Cache of each signal's features, so that a search computes them once.
+    n_jobs : int, optional
+        Signals, and particles, worked on at once.
+
+    Examples
+    --------
+    >>> from skpointmachine.datasets import make_vibration_signals
+    >>> X, y = make_vibration_signals(12, n_samples=4096, random_state=0)
+    >>> make_vibration_classifier().fit(X[:64], y[:64]).score(X[64:], y[64:]) > 0.7
+    True
+    """
+    check_choice("method", method, VIBRATION_METHODS)
+    if method == "recommended":
+        features: Any = VibrationFeatures()
+        classifier: Any = ConditionClassifier(unknown_rate=unknown_rate)
+    elif unknown_rate is not None:
+        raise ValueError(f"unknown_rate needs method='recommended', not {method!r}.")
+    else:
+        decomposer = VMDDecomposer(n_keep=12) if method.startswith("vmd") else EMDDecomposer()
+        features = Pipeline(
+            [("decompose", decomposer), ("entropy", MultiscalePermutationEntropy())]
+        )
+        classifier = PSOTunedSVC(random_state=random_state, n_jobs=n_jobs)
+    return Pipeline(
+        [
+            ("features", PerSignal(features, memory=memory, n_jobs=n_jobs)),
+            ("select", ReliefFSelector() if method.endswith("relieff") else "passthrough"),
+            ("classify", classifier),
+        ]
+    )
+
+
+def _locally_connected(window_size: int, alpha: float, seed: Seed) -> Steps:
+    return [
+        ("blend", SegmentBlender(window_size)),
+        ("encode", LocallyConnectedAutoencoder(random_state=seed)),
+        ("weight", VarianceBinWeighter(alpha)),
+    ]
+
+
+def _denoising(layer_sizes: tuple[int, ...], sparsity: float, seed: Seed) -> Steps:
+    encoder = DenoisingAutoencoder(layer_sizes, activity_penalty=sparsity, random_state=seed)
+    return [("pad", FixedLength()), ("encode", encoder)]
+
+
+_REPRESENTATIONS: dict[str, Callable[[Seed], Steps]] = {
+    "weighted-i": partial(_locally_connected, 20, 0.1),
+    "weighted-ii": partial(_locally_connected, 30, 0.1),
+    "average-i": partial(_locally_connected, 20, 0.0),
+    "average-ii": partial(_locally_connected, 30, 0.0),
+    "features": lambda _: [("features", HandcraftedFeatures()), ("reduce", StandardKernelPCA())],
+    "spdae-80": partial(_denoising, (80,), 1e-6),
+    "stdae-150-50": partial(_denoising, (150, 50), 0.0),
+    "gru-40": lambda seed: [("encode", GRUAutoencoder(40, random_state=seed))],
+    "gru-70": lambda seed: [("encode", GRUAutoencoder(70, random_state=seed))],
+}
