@@ -30,6 +30,7 @@ from .model_selection import DetectionKFold as DetectionKFold
 from .model_selection import RankFitted as RankFitted
 from .model_selection import detection_auc as detection_auc
 from .persistence.model_file import load_model as load_model
+from .persistence.model_file import read_model_file as read_model_file
 from .persistence.model_file import save_model as save_model
 from .pipelines import make_current_detector as make_current_detector
 from .pipelines import make_vibration_classifier as make_vibration_classifier

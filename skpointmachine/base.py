@@ -19,6 +19,9 @@ class NonTabularOutputMixin:
     The concrete class must also be declared with ``auto_wrap_output_keys=None``.
     """
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)  # spelt out for type checkers, which miss the option
+
     def set_output(self, *, transform: str | None = None) -> Self:
         """Do nothing: this step's output cannot be a DataFrame."""
         return self

@@ -39,7 +39,7 @@ class Signals:
     def __getitem__(self, rows: slice | np.ndarray) -> "Signals":
         if isinstance(self.rows, list) and not isinstance(rows, slice):
             return Signals([self.rows[row] for row in rows], self.n_channels, self.lengths[rows])
-        return Signals(self.rows[rows], self.n_channels, self.lengths[rows])  # type: ignore[index]
+        return Signals(self.rows[rows], self.n_channels, self.lengths[rows])
 
     def __iter__(self) -> Iterator[np.ndarray]:
         for row, length in zip(self.rows, self.lengths, strict=True):
@@ -174,7 +174,7 @@ def _join(
 
 def _measure(samples: np.ndarray, widths: np.ndarray, first_row: int) -> np.ndarray:
     """Return each row's length without padding, or name the first sample that is unusable."""
-    if -LARGEST_VALUE < samples.min() and samples.max() < LARGEST_VALUE:
+    if samples.min() > -LARGEST_VALUE and samples.max() < LARGEST_VALUE:
         return widths
     starts = widths.cumsum() - widths
 
@@ -199,7 +199,7 @@ def _measure(samples: np.ndarray, widths: np.ndarray, first_row: int) -> np.ndar
     refuse(
         (missing & ~padding) | (padding & resumes),
         "NaN",
-        "NaN may only pad the end, in all channels alike: interpolate the gap or remove the signal.",
+        "NaN may only pad the end, in all channels alike: fill the gap or remove the signal.",
     )
     lengths = widths - np.add.reduceat(padding, starts, dtype=np.int64)
     if not lengths.all():

@@ -21,7 +21,11 @@ class DenseAutoencoder:
     activation: str
     weight_penalty: float = 0.0
     activity_penalty: float = 0.0
-    block_size: ClassVar[int] = 1024  # rows evaluated at a time
+
+    @property
+    def block_size(self) -> int:
+        """Rows evaluated at a time."""
+        return max(16, 2**15 // self.n_inputs)
 
     def build(self) -> Any:
         keras = import_keras()
@@ -55,15 +59,18 @@ class RecurrentAutoencoder:
         keras = import_keras()
         layers, ops = keras.layers, keras.ops
         zeros = {"kernel_initializer": "zeros"}
-        recurrent = {"recurrent_initializer": "zeros", "seed": 0, **zeros}
+        recurrent = {"recurrent_initializer": "zeros", "seed": 0, "return_sequences": True, **zeros}
         frames = keras.Input((None, self.frame_size))
-        present = ops.logical_not(ops.isnan(frames[:, :, 0]))
-        state = layers.GRU(self.n_units, **recurrent)(ops.nan_to_num(frames), mask=present)
+        states = layers.GRU(self.n_units, **recurrent)(ops.nan_to_num(frames))
+        # The state at a curve's last frame has seen no padding.
+        present = 1 - ops.cast(ops.isnan(frames[:, :, :1]), "float32")
+        is_last = present - ops.pad(present[:, 1:], [(0, 0), (0, 1), (0, 0)])
+        state = ops.sum(states * is_last, axis=1)
         code = layers.Dense(self.n_code, "tanh", **zeros)(state)
         if encoder_only:
             return keras.Model(frames, code)
         repeated = ops.expand_dims(code, 1) * ops.ones_like(frames[:, :, :1])
-        states = layers.GRU(self.n_units, return_sequences=True, **recurrent)(repeated)
+        states = layers.GRU(self.n_units, **recurrent)(repeated)
         return keras.Model(frames, layers.Dense(self.frame_size, **zeros)(states))
 
     def initial_weights(self, rng: np.random.Generator) -> list[np.ndarray]:

@@ -23,7 +23,9 @@ def row_losses(targets: Any, outputs: Any, loss: str, ops: Any) -> Any:
 class JaxEngine:
     """Runs a chunk of batches in one compiled loop, through Keras's stateless interface."""
 
-    def __init__(self, architecture: Architecture, loss: str, rate: float, weights: Weights):
+    def __init__(
+        self, architecture: Architecture, loss: str, rate: float, weights: Weights
+    ) -> None:
         self._run, self._forward, optimizer_state = _compile(architecture, loss, rate)
         self._state = ([weight.astype(np.float32) for weight in weights], optimizer_state)
 
@@ -42,7 +44,9 @@ class JaxEngine:
 class PortableEngine:
     """The same steps through ``train_on_batch``, for TensorFlow and PyTorch."""
 
-    def __init__(self, architecture: Architecture, loss: str, rate: float, weights: Weights):
+    def __init__(
+        self, architecture: Architecture, loss: str, rate: float, weights: Weights
+    ) -> None:
         keras = import_keras()
         self._model = architecture.build()
         self._model.set_weights(weights)

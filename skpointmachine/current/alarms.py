@@ -114,7 +114,9 @@ class AlarmDetector(OutlierMixin, BaseEstimator):
         repeated = plan.distinct[plan.is_repeated]
         held_out_scores[plan.is_repeated] = self._score_rows(curves, repeated, without_copies=True)
 
-        kept = conformal.drop_faults(held_out_scores, self.max_contamination)
+        kept = conformal.drop_faults(
+            held_out_scores, self.max_contamination, self.false_alarm_rate_
+        )
         self.n_set_aside_ = len(held_out_scores) - len(kept)
         # Where too few are left for the rate, the worst of them stands in for the missing.
         n_missing = max(0, conformal.curves_needed(self.false_alarm_rate_) - len(kept))

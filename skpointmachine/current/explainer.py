@@ -46,6 +46,11 @@ class Explanation:
         """Mask of the samples whose deviation is at least a third of the largest."""
         return self.deviation > self.deviation.max() / 3
 
+    def spans(self, channel: int) -> np.ndarray:
+        """Return the ``(start, stop)`` of each run of marked samples in a channel."""
+        edges = np.diff(self.marked[channel], prepend=False, append=False)
+        return np.flatnonzero(edges).reshape(-1, 2)
+
 
 class CurveExplainer(BaseEstimator):
     """Compare throws with healthy curves, sample by sample, whichever detector flagged them.

@@ -8,7 +8,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from skpointmachine.current import recurring
-from skpointmachine.current.alarms import AlarmDetector, Plan, evenly
+from skpointmachine.current.alarms import AlarmDetector, evenly
 from skpointmachine.current.explainer import CurveExplainer, Explanation
 from skpointmachine.current.outlier_factor import FARTHEST, OutlierFactor
 from skpointmachine.current.views import CurveShape, PhaseStatistics
@@ -102,12 +102,10 @@ class ThrowDetector(AlarmDetector):
         self.rare_references_: list[np.ndarray] = []
         self._rebuild()
         self._calibrate(signals, plan, self._common.reference_scores)
-        if len(plan.distinct) >= recurring.MIN_FLEET:
-            self._learn_rare_shapes(signals, plan)
-        unflagged = self.training_scores_[plan.references] >= self.offset_
-        rows = plan.references[unflagged] if unflagged.any() else plan.references
-        if self.rare_references_:
-            rows = np.concatenate([rows, self._rare_rows])
+        rare = self._learn_rare_shapes(signals, plan.distinct)
+        rows = np.union1d(plan.references, rare)
+        unflagged = self.training_scores_[rows] >= self.offset_
+        rows = rows[unflagged] if unflagged.any() else rows
         self.explainer_ = CurveExplainer().fit(signals[rows], ids=rows)
         return self
 
@@ -144,34 +142,39 @@ class ThrowDetector(AlarmDetector):
         tables = self._tables(curves)
         scores = self._common.scores(tables, without_copies)
         if self.rare_references_:
-            # A rare shape raises no alarm, but still ranks below nearly all common curves.
-            ceiling = conformal.threshold(self.calibration_scores_, 2 * self.false_alarm_rate_)
+            ceiling = self._rare_ceiling()
             low = scores < ceiling
             if low.any():
                 as_rare = self._rare.scores([table[low] for table in tables])
                 scores[low] = np.clip(as_rare, scores[low], ceiling)
         return scores
 
-    def _learn_rare_shapes(self, signals: Signals, plan: Plan) -> None:
-        scores = self.training_scores_[plan.distinct]
-        outliers = plan.distinct[scores < min(conformal.fault_fence(scores), self.offset_)]
-        if len(outliers) < recurring.MIN_RECURRENCE:
-            return
+    def _learn_rare_shapes(self, signals: Signals, distinct: np.ndarray) -> np.ndarray:
+        """Give a fleet's recurring outliers a panel of their own, and return their rows."""
+        scores = self.training_scores_[distinct]
+        outliers = distinct[scores < min(conformal.fence(scores), self.offset_)]
+        if len(distinct) < recurring.MIN_FLEET or len(outliers) < recurring.MIN_RECURRENCE:
+            return outliers[:0]
         candidates = evenly(outliers, recurring.MAX_CANDIDATES)
         tables = self._tables(signals[candidates])
         found = recurring.find_recurring(
             tables[0],
             stands_for=len(outliers) / len(candidates),
             usual_reach=self._common.views[0].usual_reach,
-            fleet_size=len(plan.distinct),
+            fleet_size=len(distinct),
         )
-        if len(found) > RARE_NEIGHBOURS:
-            found = evenly(found, self.max_references)
-            self.rare_references_ = [table[found] for table in tables]
-            self._rare_rows = candidates[found]
-            self._rare = _Panel(self.rare_references_, RARE_NEIGHBOURS)
-            low = np.flatnonzero(self.training_scores_ < self.offset_)
-            self.training_scores_[low] = self._score_rows(signals, low)
+        if len(found) <= RARE_NEIGHBOURS:
+            return outliers[:0]
+        found = evenly(found, self.max_references)
+        self.rare_references_ = [table[found] for table in tables]
+        self._rare = _Panel(self.rare_references_, RARE_NEIGHBOURS)
+        low = np.flatnonzero(self.training_scores_ < self._rare_ceiling())
+        self.training_scores_[low] = self._score_rows(signals, low)
+        return candidates[found]
+
+    def _rare_ceiling(self) -> float:
+        """A rare shape raises no alarm, but still ranks below nearly all common curves."""
+        return conformal.threshold(self.calibration_scores_, 2 * self.false_alarm_rate_)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

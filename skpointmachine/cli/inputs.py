@@ -1,0 +1,116 @@
+"""From the command line's reading flags to signals."""
+
+import re
+import sys
+from argparse import Namespace
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from skpointmachine.cli import with_flags
+from skpointmachine.cli.parser import READING_FLAGS
+from skpointmachine.io import SignalSet, read_signals
+from skpointmachine.io.names import bare, listing
+
+
+def tell(message: str) -> None:
+    """Say something beside the results."""
+    print(with_flags(message), file=sys.stderr)
+
+
+def read_input(
+    args: Namespace,
+    remembered: Mapping[str, Any] | None = None,
+    on_error: Literal["raise", "keep"] = "raise",
+) -> SignalSet:
+    """Read INPUT with the flags given, and for the rest the remembered options."""
+    given = {name: value for name in READING_FLAGS if (value := getattr(args, name)) is not None}
+    if "where" in given:
+        given["where"] = _conditions(given["where"])
+    options: Any = {**(remembered or {}), **given}
+    found = read_signals(args.input, on_error=on_error, **options)
+    for note in found.notes:
+        tell(note)
+    return found
+
+
+def refuse_flags(args: Namespace, **schemes: str) -> None:
+    """Refuse each named flag unless the scheme is the one that it belongs to."""
+    for name, scheme in schemes.items():
+        if getattr(args, name) is not None and args.scheme != scheme:
+            raise ValueError(f"--{name.replace('_', '-')} is for {scheme}, not {args.scheme}.")
+
+
+def column(table: pd.DataFrame, name: str) -> pd.Series:
+    """Return the column that `--per` names, in any letter case."""
+    for candidate in table:
+        if bare(name) == bare(candidate) and table[candidate].notna().any():
+            return table[candidate].astype(object)
+    filled = listing(name for name in table if table[name].notna().any())
+    raise ValueError(f"--per needs the column {name!r}, but the input has only {filled}.")
+
+
+def labels(table: pd.DataFrame) -> np.ndarray:
+    """Return the labels, which every row must have."""
+    missing = table["label"].isna()
+    if missing.all():
+        raise ValueError("The input has no labels. Name their column with label_column=.")
+    if missing.any():
+        places = listing(table["place"][missing])
+        raise ValueError(f"{missing.sum()} signal(s) have no label: {places}.")
+    return table["label"].to_numpy(str)
+
+
+def is_healthy(table: pd.DataFrame, healthy: Sequence[str]) -> np.ndarray:
+    """Mark the rows with one of the healthy labels, in any letter case."""
+    found = table["label"].fillna("").astype(str).str.casefold()
+    for label in healthy:
+        if not (found == label.casefold()).any():
+            present = listing(table["label"].dropna().unique()) or "none; see label_column="
+            raise ValueError(
+                f"The healthy label {label!r} does not occur. The labels are: {present}."
+            )
+    return found.isin([label.casefold() for label in healthy]).to_numpy()
+
+
+def recordings(table: pd.DataFrame) -> np.ndarray | None:
+    """Return the recording of each row, if any recording was cut into several."""
+    return None if table["recording"].is_unique else table["recording"].to_numpy(str)
+
+
+def without_repeats(found: SignalSet) -> tuple[list[np.ndarray], pd.DataFrame]:
+    """Return the signals and their table, with each exact repeat once."""
+    return subset(found.signals, found.table, found.table["repeat_of"].isna().to_numpy())
+
+
+def subset(
+    signals: list[np.ndarray], table: pd.DataFrame, mask: np.ndarray
+) -> tuple[list[np.ndarray], pd.DataFrame]:
+    """Return the marked signals and their rows."""
+    return [signals[row] for row in np.flatnonzero(mask)], table[mask].reset_index(drop=True)
+
+
+@contextmanager
+def naming_places(table: pd.DataFrame) -> Iterator[None]:
+    """Where an estimator's error names a row of `table`, name its place in the file."""
+    try:
+        yield
+    except ValueError as error:
+        places = table["place"]
+        message = re.sub(
+            r"signal in row (\d+)", lambda m: f"signal at {places[int(m[1])]}", str(error)
+        )
+        raise ValueError(message) from error
+
+
+def _conditions(texts: Sequence[str]) -> dict[str, list[str]] | None:
+    conditions: dict[str, list[str]] = {}
+    for text in filter(None, texts):
+        name, equals, values = text.partition("=")
+        if not equals:
+            raise ValueError(f"--where takes COLUMN=VALUE, not {text!r}.")
+        conditions.setdefault(name, []).extend(values.split(","))
+    return conditions or None

@@ -1,0 +1,49 @@
+"""Writing results without harming inputs, or the spreadsheet that opens them."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from skpointmachine.io.atomic import replacing
+
+# A spreadsheet runs text that starts like a formula. A plain negative number is none.
+FORMULA_START = r"^(?=\s*[=+@]|\s*-(?!\d+(?:\.\d+)?$)|[\t\r])"
+
+
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> None:
+    """Refuse, before any work, an output that cannot be written or that would replace an input."""
+    taken = [(path, "an input") for path in inputs]
+    for output in filter(None, outputs):
+        for other, role in taken:
+            is_same = output.exists() and other.exists() and output.samefile(other)
+            if is_same or output.resolve() == other.resolve():
+                raise ValueError(f"{output} is also {role}; choose another output.")
+            if output.resolve().is_relative_to(other.resolve()):
+                raise ValueError(f"{output} is inside the input {other}; write it elsewhere.")
+        if output.is_dir():
+            raise ValueError(f"{output} is a folder; name a file.")
+        if not output.resolve().parent.is_dir():
+            raise ValueError(f"Cannot write {output}: its folder does not exist.")
+        taken.append((output, "the other output"))
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    """Write a table in which text stays text."""
+    texts = {
+        name: values.astype("string[python]").str.replace(FORMULA_START, "'", regex=True)
+        for name, values in table.items()
+        if values.dtype.kind == "O" and values.notna().any()
+    }
+    header = pd.Series(table.columns, dtype="string[python]").str.replace(
+        FORMULA_START, "'", regex=True
+    )
+    text = table.assign(**texts).to_csv(index=False, header=list(header))
+    # Excel reads anything beyond ASCII as UTF-8 only behind a byte-order mark.
+    write_text(text if text.isascii() else "\ufeff" + text, path)
+
+
+def write_text(text: str, path: Path) -> None:
+    """Write UTF-8 text, atomically."""
+    with replacing(path) as file:
+        file.write(text.encode())

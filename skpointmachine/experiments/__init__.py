@@ -1,0 +1,1 @@
+"""Each paper's comparison of methods, on the user's own data."""

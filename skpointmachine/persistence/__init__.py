@@ -1,0 +1,1 @@
+"""Model files that hold parameters and arrays, and no code."""

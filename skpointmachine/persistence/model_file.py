@@ -1,0 +1,112 @@
+"""The model file: a zip of one JSON manifest and NumPy arrays."""
+
+import io
+import json
+import os
+import zipfile
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from skpointmachine import __version__
+from skpointmachine.io.atomic import replacing
+from skpointmachine.persistence.codec import decode, encode
+
+FORMAT = "skpointmachine-model"
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+MAX_BYTES = 8 * 2**30  # unpacked
+
+
+class ModelFile(NamedTuple):
+    """Everything in a model file."""
+
+    model: Any
+    metadata: dict[str, Any]
+    versions: dict[str, str]
+
+
+def save_model(
+    model: Any, path: str | os.PathLike[str], *, metadata: dict[str, Any] | None = None
+) -> None:
+    """Write a fitted model to one file, atomically.
+
+    Parameters
+    ----------
+    model : estimator
+        Any of this package's, or a `Pipeline` of them and `StandardScaler`.
+    path : str or Path
+    metadata : dict, optional
+        Plain values to keep with the model; `read_model_file` returns them.
+
+    Examples
+    --------
+    >>> from skpointmachine import make_current_detector
+    >>> from skpointmachine.datasets import make_current_curves
+    >>> X, _ = make_current_curves(50, 0, random_state=0)
+    >>> model = make_current_detector().fit(X)
+    >>> save_model(model, "throws.model")
+    >>> bool((load_model("throws.model").score_samples(X) == model.score_samples(X)).all())
+    True
+    """
+    check_is_fitted(model)
+    arrays: list[np.ndarray] = []
+    libraries = {name: version(name) for name in ("numpy", "scipy", "scikit-learn")}
+    manifest = {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "versions": {"skpointmachine": __version__, **libraries},
+        "model": encode(model, arrays, "the top"),
+        "metadata": encode(metadata or {}, arrays, "metadata"),
+        "n_arrays": len(arrays),
+    }
+    if sum(array.nbytes for array in arrays) > MAX_BYTES:
+        raise ValueError(f"The model's arrays exceed {MAX_BYTES >> 30} GiB, the most for one file.")
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(MANIFEST), json.dumps(manifest, allow_nan=False))
+        for number, array in enumerate(arrays):
+            with archive.open(f"{number}.npy", "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
+
+
+def load_model(path: str | os.PathLike[str]) -> Any:
+    """Return the model in a file written by `save_model`. No code from the file is run."""
+    return read_model_file(path).model
+
+
+def read_model_file(path: str | os.PathLike[str]) -> ModelFile:
+    """Return the model in a file, its metadata, and the library versions that wrote it."""
+    with Path(path).open("rb") as file:
+        if file.read(2) != b"PK":
+            raise ValueError(f"{path} is not a skpointmachine model file.")
+        try:
+            return _unpack(zipfile.ZipFile(file))
+        except _Refused as error:
+            raise ValueError(f"{path} {error}") from None
+        except Exception as error:  # damage can surface as nearly any exception
+            raise ValueError(f"{path} is truncated or damaged: {error}.") from error
+
+
+class _Refused(Exception):
+    """The file is sound, but not one that this version reads."""
+
+
+def _unpack(archive: zipfile.ZipFile) -> ModelFile:
+    if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+        raise _Refused(f"unpacks to more than {MAX_BYTES >> 30} GiB, the most for a model file.")
+    manifest = json.loads(archive.read(MANIFEST)) if MANIFEST in archive.namelist() else None
+    if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
+        raise _Refused("is not a skpointmachine model file.")
+    if manifest["format_version"] > FORMAT_VERSION:
+        raise _Refused(
+            f"has the newer format version {manifest['format_version']}, and this release reads "
+            f"up to {FORMAT_VERSION}. Upgrade skpointmachine."
+        )
+    members = (archive.read(f"{number}.npy") for number in range(manifest["n_arrays"]))
+    arrays = [np.load(io.BytesIO(member), allow_pickle=False) for member in members]
+    model, metadata = (decode(manifest[part], arrays) for part in ("model", "metadata"))
+    check_is_fitted(model)
+    return ModelFile(model, metadata, manifest["versions"])

@@ -1,0 +1,68 @@
+"""Plots of the vibration scheme."""
+
+from typing import Any
+
+import numpy as np
+from scipy import fft
+from sklearn.metrics import ConfusionMatrixDisplay
+
+from skpointmachine.plotting.axes import axes_or_new
+
+
+def plot_modes(modes: Any, *, sampling_rate: float | None = None, ax: Any = None) -> Any:
+    """Draw ``(n_modes, T)`` modes, or the result of `vmd`, beside their spectra.
+
+    Each trace is scaled to its own peak.
+    """
+    modes = np.asarray(getattr(modes, "modes", modes))
+    modes, rate = modes[:, ~np.isnan(modes[0])], sampling_rate or 1
+    ax = axes_or_new(ax)
+    ax.set_axis_off()
+    waves, spectra = ax.inset_axes((0, 0, 0.6, 1)), ax.inset_axes((0.63, 0, 0.37, 1))
+    times, frequencies = np.arange(modes.shape[1]) / rate, fft.rfftfreq(modes.shape[1], 1 / rate)
+    for number, mode in enumerate(modes):
+        magnitude = np.abs(fft.rfft(mode))
+        waves.plot(times, number + 0.45 * mode / (np.abs(mode).max() or 1), lw=0.5)
+        spectra.plot(frequencies, number - 0.4 + 0.85 * magnitude / (magnitude.max() or 1), lw=0.5)
+    across, along = (
+        ("Time (s)", "Frequency (Hz)") if sampling_rate else ("Sample", "Cycles per sample")
+    )
+    limits = (-0.6, len(modes) - 0.4)
+    waves.set(xlabel=across, ylabel="Mode", yticks=range(len(modes)), ylim=limits)
+    spectra.set(xlabel=along, yticks=[], ylim=limits)
+    return ax
+
+
+def plot_relieff_weights(selector: Any, *, n_scales: int = 20, ax: Any = None) -> Any:
+    """Draw a fitted `ReliefFSelector`'s weights by mode and scale; crosses mark those dropped."""
+    if len(selector.feature_importances_) % n_scales:
+        raise ValueError(f"The features do not form rows of n_scales={n_scales}.")
+    weights = selector.feature_importances_.reshape(-1, n_scales)
+    ax, limit = axes_or_new(ax), np.abs(weights).max()
+    scales, modes = np.arange(1, n_scales + 1), np.arange(len(weights))
+    mesh = ax.pcolormesh(scales, modes, weights, cmap="RdBu_r", vmin=-limit, vmax=limit)
+    dropped_modes, dropped_scales = np.nonzero(~selector.get_support().reshape(weights.shape))
+    ax.scatter(dropped_scales + 1, dropped_modes, marker="x", color="0.3", s=12, linewidths=0.8)
+    ax.figure.colorbar(mesh, ax=ax, label="ReliefF weight")
+    ax.set(xlabel="Scale", ylabel="Mode")
+    ax.locator_params(integer=True)
+    return ax
+
+
+def plot_swarm(classifier: Any, *, ax: Any = None) -> Any:
+    """Draw the path of each particle of a fitted `PSOTunedSVC`, and the point that won."""
+    history, best, ax = classifier.history_, classifier.best_params_, axes_or_new(ax)
+    ax.plot(history["C"], history["gamma"], color="0.85", lw=0.5, zorder=1)
+    points = ax.scatter(history["C"], history["gamma"], c=history["score"], s=14, zorder=2)
+    ax.scatter(best["C"], best["gamma"], marker="*", s=220, color="C3", zorder=3, label="Best")
+    ax.figure.colorbar(points, ax=ax, label="Cross-validated score")
+    ax.set(xscale="log", yscale="log", xlabel="C", ylabel="gamma")
+    ax.legend(fontsize="small")
+    return ax
+
+
+def plot_confusion(y_true: Any, y_predicted: Any, *, ax: Any = None) -> Any:
+    """Draw the confusion matrix, with "unknown" as a column if it was answered."""
+    return ConfusionMatrixDisplay.from_predictions(
+        y_true, y_predicted, ax=axes_or_new(ax), cmap="Blues", xticks_rotation=90, colorbar=False
+    ).ax_
