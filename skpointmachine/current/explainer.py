@@ -94,9 +94,11 @@ class CurveExplainer(BaseEstimator):
             np.clip(self.shape_.transform(curves), -FARTHEST, FARTHEST).astype(np.float32)
             for curves in (signals, healthy)
         )
-        _, found = nearest(queries, references, min(self.n_neighbors, len(healthy)))
+        _, found = nearest(queries, references, min(self.n_neighbors + 1, len(healthy)))
         explanations = []
         for curve, rows in zip(signals, found, strict=True):
+            is_itself = len(rows) > 1 and np.array_equal(curve, healthy[rows[0]])
+            rows = rows[int(is_itself) :][: self.n_neighbors]
             deviation = self._deviation(curve, [healthy[row] for row in rows])
             closest = healthy[rows[0]].copy()
             explanations.append(Explanation(curve, closest, self.ids_[rows[0]], deviation))

@@ -36,19 +36,18 @@ def throw_chart(explanation: Explanation) -> dict[str, Any]:
         "curve": _line(curve, x, y),
         "nearest": _line(nearest, x, y),
         "spans": [(left, round(max(right - left, 2), 1)) for left, right in spans],
-        "labels": (f"{y.high:.3g}", f"{y.low:.3g}", "0", f"sample {length - 1}"),
+        "labels": (f"{y.high:z.4g}", f"{y.low:z.4g}", "0", f"sample {length - 1}"),
     }
 
 
-def timeline_chart(throws: pd.DataFrame) -> dict[str, Any]:
-    """Lay out one machine's scores over time, keeping the worst throw of each column."""
-    first, last = throws["time"].min(), throws["time"].max()
-    seconds = (throws["time"] - first).dt.total_seconds().to_numpy()
-    scores = throws["score"].to_numpy()
-    columns = Axis(0, seconds.max(), 0, MAX_COLUMNS)(seconds).astype(int)
+def timeline_chart(throws: pd.DataFrame, first: pd.Timestamp, last: pd.Timestamp) -> dict[str, Any]:
+    """Lay out scores over time, keeping the worst throw of each column."""
+    seconds, span = (throws["time"] - first).dt.total_seconds(), (last - first).total_seconds()
+    seconds, scores = seconds.to_numpy(), throws["score"].to_numpy()
+    columns = Axis(0, span, 0, MAX_COLUMNS)(seconds).astype(int)
     by_score = np.argsort(scores, kind="stable")
     shown = by_score[np.unique(columns[by_score], return_index=True)[1]]
-    x = Axis(0, seconds.max(), 4, WIDTH - 4)
+    x = Axis(0, span, 4, WIDTH - 4)
     y = Axis(scores.min(), scores[shown].max(), HEIGHT - 4, 4)
     xs, ys = x(seconds[shown]), y(scores[shown])
     flagged = throws["verdict"].to_numpy()[shown] == "faulty"

@@ -40,18 +40,9 @@ def current_report(
         }
         for row, explanation in zip(_records(worst), explanations, strict=True)
     ]
-    timed = scored[scored["time"].notna()].fillna({"machine": "No machine named"})
-    lowest = timed.groupby("machine")["score"].min().sort_values()
-    shown = timed[timed["machine"].isin(lowest.index[:MAX_MACHINES])].groupby("machine")
-    machines = [_machine(name, shown.get_group(name)) for name in lowest.index[:MAX_MACHINES]]
-    return _render(
-        "current.html",
-        results,
-        facts=facts,
-        throws=throws,
-        machines=machines,
-        n_machines=len(lowest),
-    )
+    timelines, n_machines = _timelines(scored[scored["time"].notna()])
+    content = {"throws": throws, "timelines": timelines, "n_machines": n_machines}
+    return _render("current.html", results, facts=facts, max_machines=MAX_MACHINES, **content)
 
 
 def vibration_report(
@@ -81,9 +72,25 @@ def vibration_report(
     )
 
 
-def _machine(name: str, throws: pd.DataFrame) -> dict[str, Any]:
-    counts = {"n_throws": len(throws), "n_flagged": (throws["verdict"] == "faulty").sum()}
-    return {"name": name, "chart": charts.timeline_chart(throws), **counts}
+def _timelines(timed: pd.DataFrame) -> tuple[list[dict[str, Any]], int]:
+    """Chart all throws, then the worst machines that have a history; count those that have."""
+    if timed.empty:
+        return [], 0
+    machines = timed.groupby("machine")
+    lowest = machines["score"].min()[machines["time"].nunique() > 1].sort_values()
+    parts = [(name, machines.get_group(name)) for name in lowest.index[:MAX_MACHINES]]
+    if len(parts) != 1 or len(parts[0][1]) < len(timed):
+        parts.insert(0, ("All throws", timed))
+    timelines = [
+        {
+            "name": name,
+            "chart": charts.timeline_chart(throws, timed["time"].min(), timed["time"].max()),
+            "n_throws": len(throws),
+            "n_flagged": (throws["verdict"] == "faulty").sum(),
+        }
+        for name, throws in parts
+    ]
+    return timelines, len(lowest)
 
 
 def _channel_name(explanation: Explanation, channels: Sequence[str] | None) -> str | None:

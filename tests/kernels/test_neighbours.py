@@ -1,0 +1,27 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial.distance import cdist
+
+from skpointmachine.kernels.fingerprints import row_fingerprints
+from skpointmachine.kernels.neighbours import distance_blocks, nearest
+
+
+@pytest.mark.parametrize("n_features", [1, 8, 21])
+@pytest.mark.parametrize("metric", ["cityblock", "sqeuclidean"])
+def test_distances_match_scipy(n_features, metric):
+    queries, references = np.split(np.random.default_rng(0).normal(size=(1000, n_features)), [301])
+    blocks = distance_blocks(queries, references, manhattan=metric == "cityblock")
+    assert_allclose(np.vstack([block for _, block in blocks]), cdist(queries, references, metric))
+
+
+def test_nearest_come_in_order():
+    distances, rows = nearest(np.array([[0.0, 0]]), np.array([[6.0, 8], [0, 0], [3, 4]]), 2)
+    assert_array_equal(distances, [[0, 5]])
+    assert_array_equal(rows, [[1, 2]])
+
+
+def test_fingerprints_tell_apart_all_that_differ():
+    table = np.stack(np.meshgrid(*[np.arange(-3.0, 4)] * 6), axis=-1).reshape(-1, 6)
+    assert len(np.unique(row_fingerprints(table))) == len(table)
+    assert len(set(row_fingerprints(np.array([[0.0, 1], [-0.0, 1]])))) == 1

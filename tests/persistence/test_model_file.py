@@ -1,0 +1,127 @@
+import json
+import pickle
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import StratifiedKFold
+from sklearn.neighbors import LocalOutlierFactor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+import skpointmachine as spm
+
+STORED = Path(__file__).with_name("format_1")
+TABLE = np.random.default_rng(0).normal(size=(12, 2))
+
+
+def reloaded(model):
+    spm.save_model(model, "model")
+    return spm.load_model("model")
+
+
+@pytest.mark.parametrize(
+    "method", ["recommended", "weighted-ii", "features", "stdae-150-50", "gru-40"]
+)
+def test_a_loaded_detector_scores_exactly_alike(method, curves, tmp_path):
+    model = spm.make_current_detector(method, memory=tmp_path / "cache")
+    model.set_params(**{key: 1 for key in model.get_params() if key.endswith("max_epochs")})
+    loaded = reloaded(model.fit(curves[0][50:]))
+    assert_array_equal(loaded.score_samples(curves[0]), model.score_samples(curves[0]))
+    assert_array_equal(spm.p_values(loaded, curves[0]), spm.p_values(model, curves[0]))
+    assert loaded.memory is None
+
+
+@pytest.mark.parametrize(
+    ("method", "params", "output"),
+    [
+        ("recommended", {"classify__unknown_rate": 0.1}, "predict_proba"),
+        ("vmd-mpe-relieff", {"classify__cv": StratifiedKFold(2)}, "decision_function"),
+        ("vmd-mpe", {"classify__probability": True, "select": StandardScaler()}, "predict_proba"),
+    ],
+)
+def test_a_loaded_classifier_answers_exactly_alike(method, params, output, recordings):
+    X, y = recordings
+    model = (
+        spm.make_vibration_classifier(method).set_params(**params).fit(X[8:], y[8:].astype(object))
+    )
+    loaded = reloaded(model)
+    assert_array_equal(getattr(loaded, output)(X), getattr(model, output)(X))
+    assert_array_equal(loaded.predict(X), model.predict(X))
+
+
+def test_groups_and_metadata_come_back(curves):
+    groups = np.arange(200) % 2
+    model = spm.PerGroup(spm.make_current_detector()).fit(curves[0], groups=groups)
+    spm.save_model(model, "model", metadata={"depot": ("north", 3)})
+    loaded, metadata, versions = spm.read_model_file("model")
+    assert_array_equal(loaded.p_values(curves[0], groups), model.p_values(curves[0], groups))
+    assert metadata == {"depot": ("north", 3)}
+    assert versions["numpy"] == np.__version__
+
+
+@pytest.mark.parametrize("name", ["current", "weighted-ii", "vibration", "vmd-mpe-relieff"])
+def test_stored_models_load_and_score_alike(name):
+    model, stored, _ = spm.read_model_file(STORED / f"{name}.model")
+    score = getattr(model, "score_samples", None) or model.predict_proba
+    assert_allclose(score(stored["X"]), stored["scores"], rtol=1e-3, atol=1e-3)
+    assert_array_equal(model.predict(stored["X"]), stored["verdicts"])
+
+
+def test_what_cannot_be_stored_is_refused_and_the_old_file_kept():
+    Path("model").write_bytes(b"old")
+    with pytest.raises(TypeError, match="Use LOFDetector"):
+        spm.save_model(make_pipeline(LocalOutlierFactor(3)).fit(TABLE), "model")
+    with pytest.raises(NotFittedError):
+        spm.save_model(spm.make_current_detector(), "model")
+    assert Path("model").read_bytes() == b"old"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"format_version": 1', '"format_version": 2', "newer format version 2"),
+        ("skpointmachine-model", "other", "not a skpointmachine model"),
+        ('"LOFDetector"', '"save_model"', "unknown class"),
+        ('"offset_"', '"_rebuild"', "more than parameters"),
+    ],
+)
+def test_an_edited_manifest_is_refused(old, new, message):
+    spm.save_model(spm.LOFDetector().fit(TABLE), "model")
+    with zipfile.ZipFile("model") as source, zipfile.ZipFile("edited", "w") as target:
+        assert json.loads(source.read("manifest.json"))["format_version"] == 1
+        for name in source.namelist():
+            target.writestr(name, source.read(name).replace(old.encode(), new.encode()))
+    with pytest.raises(ValueError, match=message):
+        spm.load_model("edited")
+
+
+def test_a_pickle_is_not_opened():
+    Path("model").write_bytes(pickle.dumps(spm.LOFDetector().fit(TABLE)))
+    with pytest.raises(ValueError, match="not a skpointmachine model"):
+        spm.load_model("model")
+
+
+@settings(max_examples=150)
+@given(st.data())
+def test_damage_gives_a_clear_error_or_the_right_model(data):
+    model = spm.LOFDetector().fit(TABLE)
+    spm.save_model(model, "model")
+    content = bytearray(Path("model").read_bytes())
+    start = data.draw(st.integers(0, len(content)))
+    stop = start + data.draw(st.sampled_from([0, 1, 2, len(content)]))
+    content[start:stop] = data.draw(st.binary(max_size=2))
+    Path("model").write_bytes(content)
+    try:
+        loaded = spm.load_model("model")
+    except ValueError as error:
+        assert str(error).startswith(
+            ("model is truncated or damaged", "model is not a", "model unpacks")
+        )
+    else:
+        assert_array_equal(loaded.p_values(TABLE + 0.1), model.p_values(TABLE + 0.1))

@@ -1,0 +1,120 @@
+"""Scikit-learn's own checks, in full, on every estimator."""
+
+from functools import partial
+
+import numpy as np
+import pytest
+from sklearn.base import BaseEstimator, TransformerMixin, clone
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import estimator_checks_generator, parametrize_with_checks
+from sklearn.utils.validation import check_is_fitted
+
+import skpointmachine as spm
+from skpointmachine.signals import check_signals
+
+
+class RecordChain(TransformerMixin, BaseEstimator):
+    """The three record steps as one transformer of tables."""
+
+    def __init__(self, random_state=0):
+        self.random_state = random_state
+
+    def fit(self, X, y=None):
+        encoder = spm.LocallyConnectedAutoencoder(3, max_epochs=2, random_state=self.random_state)
+        self.steps_ = make_pipeline(spm.SegmentBlender(2), encoder, spm.VarianceBinWeighter()).fit(
+            X
+        )
+        return self
+
+    def transform(self, X):
+        check_is_fitted(self)
+        return self.steps_.transform(X)
+
+
+class Repeated(TransformerMixin, BaseEstimator):
+    """Repeats the checks' short rows until they are long enough for a step."""
+
+    def __init__(self, step):
+        self.step = step
+
+    def fit(self, X, y=None):
+        self.step_ = clone(self.step).fit(self._lengthen(X))
+        return self
+
+    def transform(self, X):
+        check_is_fitted(self)
+        return self.step_.transform(self._lengthen(X))
+
+    def _lengthen(self, X):
+        return [np.tile(signal, 64) for signal in check_signals(X)]
+
+
+class OneGroup(spm.PerGroup):
+    """PerGroup with every row in one group."""
+
+    def fit(self, X, y=None):
+        return super().fit(X, y, self._groups(X))
+
+    def _gather(self, method, X, groups):
+        return super()._gather(method, X, self._groups(X))
+
+    def fit_predict(self, X, y=None):
+        return self.fit(X, y).predict(X)
+
+    def _groups(self, X):
+        return np.zeros(X.shape[0] if hasattr(X, "shape") else len(np.asarray(X)))
+
+
+entropy = partial(spm.MultiscalePermutationEntropy, order=2, n_scales=1)
+TABLE_ESTIMATORS = [
+    spm.ReliefFSelector(),
+    spm.PSOTunedSVC(n_particles=4, max_iter=2),
+    spm.PSOTunedSVC(n_particles=4, max_iter=2, probability=True),
+    spm.ConditionClassifier(),
+    spm.LOFDetector(),
+    spm.StandardKernelPCA(2),
+    spm.DenoisingAutoencoder((3,), max_epochs=2),
+    OneGroup(spm.LOFDetector()),
+]
+SIGNAL_ESTIMATORS = [
+    RecordChain(),
+    spm.VMDDecomposer(n_modes=2, max_iter=20),
+    spm.EMDDecomposer(n_modes=2),
+    entropy(),
+    spm.PerSignal(entropy()),
+    Repeated(spm.VibrationFeatures()),
+    spm.FixedLength(),
+    spm.HandcraftedFeatures(),
+    spm.GRUAutoencoder(2, n_units=2, samples_per_step=2, length=4, max_epochs=1),
+    spm.CurveShape(),
+    spm.PhaseStatistics(),
+    spm.ThrowDetector(),
+    spm.CurveExplainer(),
+]
+
+
+def expected_failures(estimator):
+    name, failures = type(estimator).__name__, {}
+    if name in {type(each).__name__ for each in SIGNAL_ESTIMATORS}:
+        any_length = "signals may differ in length between fit and transform"
+        failures["check_n_features_in"] = failures["check_n_features_in_after_fitting"] = any_length
+        failures["check_estimators_empty_data_messages"] = (
+            "the message speaks of samples, not features"
+        )
+        if hasattr(estimator, "transform"):
+            failures["check_transformer_general"] = any_length
+            failures["check_transformer_data_not_an_array"] = any_length
+    return failures
+
+
+@parametrize_with_checks(
+    TABLE_ESTIMATORS + SIGNAL_ESTIMATORS, expected_failed_checks=expected_failures
+)
+def test_scikit_learn_check(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("estimator", TABLE_ESTIMATORS + SIGNAL_ESTIMATORS, ids=repr)
+def test_no_tag_switches_the_checks_off(estimator):
+    n_checks = len(list(estimator_checks_generator(estimator)))
+    assert n_checks - len(expected_failures(estimator)) >= 35

@@ -1,0 +1,86 @@
+"""The shape of the package itself."""
+
+import ast
+import inspect
+import re
+from pathlib import Path
+
+import pytest
+
+import skpointmachine as spm
+
+PACKAGE = Path(spm.__file__).parent
+LAYERS = [
+    {"_environment", "kernels", "methods", "parameters", "records", "signals"},
+    {"_networks", "_reference", "base", "datasets", "io", "labels", "testing"},
+    {"current", "vibration"},
+    {"baselines", "compose", "model_selection"},
+    {"pipelines", "persistence", "plotting", "report"},
+    {"experiments"},
+    {"cli", "__main__"},
+]
+LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in names}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom) and node.level == 0:
+            yield node.module
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+def test_imports_run_one_way():
+    for path in set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"}:
+        part = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        for top, *rest in (module.split(".") for module in imports(path)):
+            if top == "skpointmachine" and rest:
+                assert LAYER_OF[rest[0]] <= LAYER_OF[part], f"{path} imports {rest[0]}"
+            assert top not in ("keras", "jax") or part == "_networks"
+            assert top != "sklearn" or part != "kernels"
+            assert top != "sklearn" or not any(name.startswith("_") for name in rest)
+
+
+def test_importing_everything_loads_nothing_heavy_and_compiles_nothing(python):
+    printed = python("""
+        import gc, sys
+        from skpointmachine import *
+        from numba.core.dispatcher import Dispatcher
+        ours = [f for f in gc.get_objects() if isinstance(f, Dispatcher)]
+        print(len(ours) > 10, any(f.signatures for f in ours))
+        print({"keras", "jax", "matplotlib"} & set(sys.modules))
+    """)
+    assert printed.split() == ["True", "False", "set()"]
+
+
+def test_fitting_leaves_global_state_alone(python):
+    python("""
+        import logging, os, pickle, random
+        import numpy as np
+        def state():
+            root = logging.getLogger()
+            return pickle.dumps((np.random.get_state(), random.getstate(), root.level,
+                len(root.handlers), os.getcwd(), os.listdir(), os.environ.get("KERAS_BACKEND")))
+        np.random.seed(0)
+        before = state()
+        import skpointmachine as spm
+        X, y = spm.datasets.make_vibration_signals(2, n_samples=128)
+        for method in ("weighted-ii", "gru-40"):
+            spm.make_current_detector(method).set_params(encode__max_epochs=1).fit(X)
+        spm.make_current_detector("features").fit(X)
+        spm.make_vibration_classifier("emd-mpe-relieff").fit(X, y)
+        spm.PSOTunedSVC(2, max_iter=2, engine="pyswarms").fit(X, y)
+        assert state() == before
+    """)
+
+
+@pytest.mark.parametrize("name", spm.__all__)
+def test_docstrings_name_every_parameter(name):
+    thing = getattr(spm, name)
+    if not callable(thing):
+        assert inspect.ismodule(thing) or name.isupper()
+    elif "Parameters\n" in (doc := inspect.getdoc(thing)):
+        documented = set(re.findall(r"\w+", doc.split("Examples\n")[0]))
+        assert set(inspect.signature(thing).parameters) <= documented
+    else:
+        assert doc.partition("\n")[0].endswith(".")
