@@ -1,8 +1,11 @@
-"""Environment variables that a library reads while it is imported."""
+"""Lending process-wide state to a library, and taking it back."""
 
 import os
+import random
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+import numpy as np
 
 
 @contextmanager
@@ -17,3 +20,14 @@ def temporary_variable(name: str, value: str) -> Iterator[None]:
             del os.environ[name]
         else:
             os.environ[name] = previous
+
+
+@contextmanager
+def borrowed_random_state() -> Iterator[None]:
+    """Put the global generators back as they were."""
+    numpy_state, python_state = np.random.get_state(), random.getstate()  # noqa: NPY002
+    try:
+        yield
+    finally:
+        np.random.set_state(numpy_state)  # noqa: NPY002
+        random.setstate(python_state)

@@ -5,8 +5,19 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import validate_data
 
 Splits = list[tuple[np.ndarray, np.ndarray]]
+
+
+def check_labelled_table(estimator: Any, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+    """Validate the input of a step that learns from features and labels."""
+    if getattr(X, "ndim", 2) == 3:
+        raise ValueError(
+            f"{type(estimator).__name__} takes a table of features, but got signals or modes. "
+            "Put MultiscalePermutationEntropy or VibrationFeatures before it."
+        )
+    return validate_data(estimator, X, y, dtype=np.float64)
 
 
 def encode_classes(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

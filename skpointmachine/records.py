@@ -9,7 +9,7 @@ BLENDER = "SegmentBlender"
 ENCODER = "LocallyConnectedAutoencoder"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Records:
     """A record per segment, for signals that differ in their number of segments.
 
@@ -29,6 +29,7 @@ class Records:
 
     table: np.ndarray
     bounds: np.ndarray
+    dtype = np.dtype(object)  # a step that wants a table then asks for floats, and is told why not
 
     def with_fields(self, **fields: np.ndarray) -> "Records":
         """Return records of the same segments that carry `fields`, each with a row per segment."""
@@ -53,6 +54,9 @@ class Records:
     def shape(self) -> tuple[int, int]:
         """``(n_signals, max_segments)``."""
         return len(self), int(self.counts.max(initial=0))
+
+    def __repr__(self) -> str:
+        return f"<Records from {self.source}: {len(self)} signals, {len(self.table)} segments>"
 
     def __len__(self) -> int:
         return len(self.bounds) - 1

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.pipeline import make_pipeline
+from sklearn.utils import get_tags
 from sklearn.utils.estimator_checks import estimator_checks_generator, parametrize_with_checks
 from sklearn.utils.validation import check_is_fitted
 
@@ -98,12 +99,18 @@ def expected_failures(estimator):
     if name in {type(each).__name__ for each in SIGNAL_ESTIMATORS}:
         any_length = "signals may differ in length between fit and transform"
         failures["check_n_features_in"] = failures["check_n_features_in_after_fitting"] = any_length
-        failures["check_estimators_empty_data_messages"] = (
-            "the message speaks of samples, not features"
-        )
-        if hasattr(estimator, "transform"):
+        failures["check_estimators_empty_data_messages"] = "it speaks of samples, not features"
+        if hasattr(estimator, "transform") and get_tags(estimator).requires_fit:
             failures["check_transformer_general"] = any_length
-            failures["check_transformer_data_not_an_array"] = any_length
+        if name == "ThrowDetector":
+            failures["check_outliers_train"] = any_length
+    if name in ("EMDDecomposer", "MultiscalePermutationEntropy", "PerSignal"):
+        failures["check_fit2d_1feature"] = "it speaks of samples, not features"
+    if name == "VMDDecomposer":
+        failures["check_transformer_n_iter"] = "sweeps belong to a signal, not to the fit"
+    if name == "OneGroup":
+        failures["check_outliers_train"] = "each group has its own offset_"
+        failures["check_classifier_data_not_an_array"] = "splitting needs indexable rows"
     return failures
 
 

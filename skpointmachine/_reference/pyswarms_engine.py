@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from skpointmachine._environment import temporary_variable
+from skpointmachine._environment import borrowed_random_state, temporary_variable
 from skpointmachine._reference import import_engine
 from skpointmachine.kernels.swarm import ATTRACTION, INERTIA, scatter
 
@@ -23,18 +23,14 @@ def fly(
     rng: np.random.Generator,
 ) -> None:
     """Do what `kernels.swarm.fly` does. pyswarms draws from the global generator: borrow it."""
-    with _GLOBAL_STATE, temporary_variable("LOG_CFG", LOGGING):
-        users_state = np.random.get_state()  # noqa: NPY002
-        try:
-            np.random.seed(rng.integers(2**32))  # noqa: NPY002
-            swarm = import_engine("pyswarms").single.GlobalBestPSO(
-                n_particles,
-                dimensions=len(bounds),
-                options={"c1": ATTRACTION, "c2": ATTRACTION, "w": INERTIA},
-                bounds=tuple(bounds.T),
-                bh_strategy="nearest",
-                init_pos=scatter(bounds, n_particles, rng),
-            )
-            swarm.optimize(lambda positions: -fitness(positions), n_rounds, verbose=False)
-        finally:
-            np.random.set_state(users_state)  # noqa: NPY002
+    with _GLOBAL_STATE, temporary_variable("LOG_CFG", LOGGING), borrowed_random_state():
+        np.random.seed(rng.integers(2**32))  # noqa: NPY002
+        swarm = import_engine("pyswarms").single.GlobalBestPSO(
+            n_particles,
+            dimensions=len(bounds),
+            options={"c1": ATTRACTION, "c2": ATTRACTION, "w": INERTIA},
+            bounds=tuple(bounds.T),
+            bh_strategy="nearest",
+            init_pos=scatter(bounds, n_particles, rng),
+        )
+        swarm.optimize(lambda positions: -fitness(positions), n_rounds, verbose=False)

@@ -35,8 +35,6 @@ def run(args: Namespace) -> int:
             healthy = inputs.is_healthy(table, args.healthy)
             inputs.tell(f"Left out {(~healthy).sum()} signal(s) not labelled as healthy.")
             signals, table = inputs.subset(signals, table, healthy)
-        elif args.scheme == "current" and table["label"].nunique() > 1:
-            inputs.tell("The labels are not used; --healthy keeps known faults out of training.")
         _advance(bar, "Fitting")
         with inputs.naming_places(table):
             fit = _fit_current if args.scheme == "current" else _fit_vibration
@@ -54,6 +52,8 @@ def run(args: Namespace) -> int:
         }
         save_model(model, args.output, metadata=metadata)
     print(f"Fitted {args.method} on {len(signals)} signals. {summary}")
+    if args.scheme == "current" and not args.healthy and table["label"].nunique() > 1:
+        print("The labels were not used; --healthy keeps known faults out of training.")
     if args.per:
         print(f"{len(model.estimators_)} value(s) of {args.per} have a model of their own.")
     print(f"Saved {args.output}")

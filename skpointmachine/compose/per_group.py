@@ -11,7 +11,7 @@ from sklearn.metrics import accuracy_score
 from sklearn.utils import Tags, _safe_indexing, get_tags
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.parallel import Parallel, delayed
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from skpointmachine.current.explainer import Explanation
 from skpointmachine.current.verdicts import call_through, last_step
@@ -81,6 +81,11 @@ class PerGroup(MetaEstimatorMixin, BaseEstimator):
         self.estimators_ = dict(zip(own, Parallel(self.n_jobs)(fits), strict=True))
         self.training_rows_ = own
         return self
+
+    @property
+    def n_features_in_(self) -> int:
+        """The pooled model's, if it takes a table."""
+        return self.pooled_.n_features_in_
 
     def fit_predict(self, X: Any, y: Any = None, groups: Any = None, **params: Any) -> np.ndarray:
         """Fit, and predict the same signals."""
@@ -164,8 +169,7 @@ class PerGroup(MetaEstimatorMixin, BaseEstimator):
 def _check_groups(groups: Any, X: Any) -> None:
     if groups is None:
         raise ValueError("PerGroup needs groups=, with the machine or direction of each signal.")
-    if len(groups) != len(X):
-        raise ValueError(f"groups has {len(groups)} entries for {len(X)} signals.")
+    check_consistent_length(X, np.empty(len(groups)))
 
 
 def _members(groups: Any) -> dict[Any, np.ndarray]:

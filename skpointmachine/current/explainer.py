@@ -112,4 +112,4 @@ class CurveExplainer(BaseEstimator):
         low = minimum_filter1d(aligned[1:].min(axis=0), JITTER)
         high = maximum_filter1d(aligned[1:].max(axis=0), JITTER)
         outside = np.maximum(np.maximum(low - aligned[0], aligned[0] - high), 0)
-        return outside / (self.shape_.scale_ + (high - low) / 2)
+        return outside / (self.shape_.spread_ + (high - low) / 2)

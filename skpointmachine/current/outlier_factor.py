@@ -43,14 +43,18 @@ class OutlierFactor:
         self.n_neighbors = n_neighbors
         # LOF adds 1e-10 to distances, so they must not be tiny for want of a unit.
         self._unit = float(np.abs(references).max()) or 1.0
-        self._references = np.asfortranarray(references / self._unit)
+        # An order that follows the content settles ties alike in every unit and order of rows.
+        order = np.argsort(
+            references @ np.sqrt(2.0 + np.arange(references.shape[1])), kind="stable"
+        )
+        self._references = np.asfortranarray(references[order] / self._unit)
         self._gap = COPY_GAP * self._usual_spacing()
         distances, rows = self._neighbours(self._references, "itself")
         # scikit-learn expects a training row to come first among its own neighbours.
         own = np.arange(len(rows))[:, None]
         graph = self._graph(np.hstack([0 * own, distances]), np.hstack([own, rows]))
         self._lof = LocalOutlierFactor(n_neighbors, metric="precomputed", novelty=True).fit(graph)
-        self.reference_factors = -self._lof.negative_outlier_factor_
+        self.reference_factors = -self._lof.negative_outlier_factor_[order.argsort()]
         self.usual_reach = float(np.median(distances[:, -1])) * self._unit
 
     def factors(self, table: np.ndarray, *, without_copies: bool = False) -> np.ndarray:

@@ -14,20 +14,28 @@ BUDGET = 0.005  # share of such a fleet that may still be accepted
 
 
 def find_recurring(
-    outliers: np.ndarray, stands_for: float, usual_reach: float, fleet_size: int
+    outliers: np.ndarray, stands_for: float, common: np.ndarray, usual_reach: float, fleet_size: int
 ) -> np.ndarray:
     """Return the rows of `outliers` that belong to a tight, recurring shape.
 
-    Each row stands for `stands_for` curves. Where many outliers are scattered, the fleet holds
-    faults, whose commonest forms recur too; then only the most isolated clumps are accepted.
+    Each row stands for `stands_for` curves, and `common` is a sample of the other curves. Where
+    many outliers are scattered, the fleet holds faults, whose commonest forms recur too; then
+    only the most isolated clumps are accepted.
     """
     radius = REACH * usual_reach
-    alike, around = np.empty((2, len(outliers)))
-    for rows, squares in distance_blocks(outliers, np.asfortranarray(outliers)):
-        alike[rows] = np.count_nonzero(squares < radius**2, axis=1)
-        around[rows] = np.count_nonzero(squares < (SURROUNDINGS * radius) ** 2, axis=1)
-    recurring = np.flatnonzero((alike - 1) * stands_for >= MIN_RECURRENCE)
+    alike, around = _count_within(outliers, outliers, radius, SURROUNDINGS * radius)
+    [alike_common] = _count_within(outliers, common, radius)
+    is_apart = alike_common * fleet_size / len(common) < alike * stands_for  # not a mere fringe
+    is_frequent = (alike - 1) * stands_for >= MIN_RECURRENCE
+    recurring = np.flatnonzero(is_apart & is_frequent)
     if (len(outliers) - len(recurring)) * stands_for > EVIDENT_FAULTS * fleet_size:
         most_isolated = np.argsort(around[recurring] / alike[recurring], kind="stable")
         recurring = np.sort(recurring[most_isolated[: int(BUDGET * fleet_size / stands_for)]])
     return recurring
+
+
+def _count_within(queries: np.ndarray, references: np.ndarray, *radii: float) -> np.ndarray:
+    counts = np.empty((len(radii), len(queries)))
+    for rows, squares in distance_blocks(queries, references):
+        counts[:, rows] = [np.count_nonzero(squares < radius**2, axis=1) for radius in radii]
+    return counts

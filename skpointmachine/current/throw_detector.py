@@ -8,7 +8,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from skpointmachine.current import recurring
-from skpointmachine.current.alarms import AlarmDetector, evenly
+from skpointmachine.current.alarms import AlarmDetector, Plan, evenly
 from skpointmachine.current.explainer import CurveExplainer, Explanation
 from skpointmachine.current.outlier_factor import FARTHEST, OutlierFactor
 from skpointmachine.current.views import CurveShape, PhaseStatistics
@@ -102,7 +102,7 @@ class ThrowDetector(AlarmDetector):
         self.rare_references_: list[np.ndarray] = []
         self._rebuild()
         self._calibrate(signals, plan, self._common.reference_scores)
-        rare = self._learn_rare_shapes(signals, plan.distinct)
+        rare = self._learn_rare_shapes(signals, plan)
         rows = np.union1d(plan.references, rare)
         unflagged = self.training_scores_[rows] >= self.offset_
         rows = rows[unflagged] if unflagged.any() else rows
@@ -149,9 +149,9 @@ class ThrowDetector(AlarmDetector):
                 scores[low] = np.clip(as_rare, scores[low], ceiling)
         return scores
 
-    def _learn_rare_shapes(self, signals: Signals, distinct: np.ndarray) -> np.ndarray:
+    def _learn_rare_shapes(self, signals: Signals, plan: Plan) -> np.ndarray:
         """Give a fleet's recurring outliers a panel of their own, and return their rows."""
-        scores = self.training_scores_[distinct]
+        distinct, scores = plan.distinct, self.training_scores_[plan.distinct]
         outliers = distinct[scores < min(conformal.fence(scores), self.offset_)]
         if len(distinct) < recurring.MIN_FLEET or len(outliers) < recurring.MIN_RECURRENCE:
             return outliers[:0]
@@ -160,6 +160,7 @@ class ThrowDetector(AlarmDetector):
         found = recurring.find_recurring(
             tables[0],
             stands_for=len(outliers) / len(candidates),
+            common=self.references_[0][self.training_scores_[plan.references] >= self.offset_],
             usual_reach=self._common.views[0].usual_reach,
             fleet_size=len(distinct),
         )

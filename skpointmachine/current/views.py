@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
+from scipy.ndimage import maximum_filter1d
 from sklearn.utils.validation import check_is_fitted
 
 from skpointmachine.base import SignalTransformer
 from skpointmachine.kernels.curve_views import STATISTICS, on_grid, part_statistics, robust_spread
-from skpointmachine.parameters import check_integer, check_subset
+from skpointmachine.parameters import check_integer, check_real, check_subset
 from skpointmachine.signals import Signals
 
 RESOLUTION = 0.005  # of a channel's usual level: no difference is measured more finely than this
+EDGE_WIDTH = 5  # points around a steep edge that its timing can reach
 MIN_DURATION_SPREAD = 0.01  # relative; one sample more or less must not raise an alarm
 
 
@@ -26,6 +28,9 @@ class CurveShape(SignalTransformer):
     ----------
     max_points : int, default=512
         Longer curves are averaged in blocks down to at most this many points.
+    jitter : float, default=0.3
+        Timing error to allow for, in points. It widens the scale around steep edges, so that a
+        motor that stops one sample late is not taken for a fault.
 
     Examples
     --------
@@ -33,8 +38,9 @@ class CurveShape(SignalTransformer):
     (3, 4)
     """
 
-    def __init__(self, max_points: int = 512) -> None:
+    def __init__(self, max_points: int = 512, *, jitter: float = 0.3) -> None:
         self.max_points = max_points
+        self.jitter = jitter
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn the time axis and the scale."""
@@ -46,7 +52,9 @@ class CurveShape(SignalTransformer):
         grid = self._grid(signals)
         self.centre_ = np.median(grid, axis=0)
         usual = np.median(robust_spread(grid), axis=1)
-        self.scale_ = np.hypot(usual, finest_difference(grid))[:, None]
+        self.spread_ = np.hypot(usual, finest_difference(grid))[:, None]
+        steps = np.abs(np.diff(self.centre_, prepend=self.centre_[:, :1]))
+        self.scale_ = np.hypot(self.spread_, self.jitter * maximum_filter1d(steps, EDGE_WIDTH))
         return self
 
     def transform(self, X: Any) -> np.ndarray:
@@ -64,6 +72,7 @@ class CurveShape(SignalTransformer):
 
     def _check_parameters(self) -> None:
         check_integer("max_points", self.max_points)
+        check_real("jitter", self.jitter)
 
     def _grid(self, signals: Signals) -> np.ndarray:
         return np.concatenate(

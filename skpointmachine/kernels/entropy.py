@@ -6,6 +6,8 @@ import numpy as np
 
 from skpointmachine.kernels.jit import exact_kernel
 
+LANES = np.uint64(8)
+
 
 def multiscale_entropy(series: np.ndarray, order: int, delay: int, n_scales: int) -> np.ndarray:
     """Return the entropy in bits of each row at scales 1 to `n_scales`.
@@ -46,13 +48,27 @@ def _entropies(
 
 @exact_kernel
 def _coarse_grain(series: np.ndarray, scale: int, means: np.ndarray) -> None:
-    # Each block is summed on its own: differences of a running sum would break ties by round-off.
+    # Round-off decides ties between the means of quantised samples. So each block is summed on its
+    # own, in the order of ndarray.mean: eight lanes, then the rest.
+    n_rounds = np.uint64(scale) // LANES
     for block in range(len(means)):
-        values = series[block * scale : (block + 1) * scale]
+        first = np.uint64(block * scale)
         total = 0.0
-        for i in range(scale):
-            total += values[i]
+        if n_rounds:
+            total = _sum_lanes(series, first, n_rounds)
+        for t in range(first + LANES * n_rounds, first + np.uint64(scale)):
+            total += series[t]
         means[block] = total / scale
+
+
+@exact_kernel
+def _sum_lanes(series: np.ndarray, first: np.uint64, n_rounds: np.uint64) -> float:
+    a = b = c = d = e = f = g = h = 0.0
+    for turn in range(n_rounds):
+        x = series[first + LANES * turn :]
+        a, b, c, d = a + x[0], b + x[1], c + x[2], d + x[3]
+        e, f, g, h = e + x[4], f + x[5], g + x[6], h + x[7]
+    return ((a + b) + (c + d)) + ((e + f) + (g + h))
 
 
 @exact_kernel

@@ -10,10 +10,10 @@ from scipy.optimize import minimize_scalar
 from scipy.special import logsumexp, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_consistent_length, column_or_1d
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from skpointmachine.kernels.vibration_features import VIEW_WIDTH
+from skpointmachine.labels import check_labelled_table, encode_classes
 from skpointmachine.parameters import check_integer, check_real
 
 Floats = NDArray[np.float64]
@@ -232,11 +232,8 @@ class ConditionClassifier(ClassifierMixin, BaseEstimator):
             The fitted classifier.
         """
         self._check_parameters()
-        table, labels = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(labels)
-        self.classes_, classes = np.unique(labels, return_inverse=True)
-        if len(self.classes_) < 2:
-            raise ValueError("y holds one class; at least two conditions are needed.")
+        table, labels = check_labelled_table(self, X, y)
+        self.classes_, classes = encode_classes(labels)
         if self.unknown_rate is not None and self.unknown_label in self.classes_.tolist():
             raise ValueError(
                 f"unknown_label={self.unknown_label!r} is a trained condition; choose another."

@@ -6,11 +6,11 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from skpointmachine._reference import skrebate_engine
 from skpointmachine.kernels.relieff import relieff_weights
-from skpointmachine.labels import encode_classes
+from skpointmachine.labels import check_labelled_table, encode_classes
 from skpointmachine.parameters import Seed, as_generator, check_choice, check_integer, check_real
 
 
@@ -70,7 +70,7 @@ class ReliefFSelector(SelectorMixin, BaseEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         """Weigh the columns of the table `X` against the labels `y`."""
         self._check_parameters()
-        X, y = validate_data(self, X, y, dtype=np.float64)
+        X, y = check_labelled_table(self, X, y)
         _, classes = encode_classes(y)
         problem = (X, classes, min(self.n_neighbors, len(X)), self._discrete_mask())
         if self.engine == "skrebate":

@@ -9,13 +9,14 @@ from sklearn.calibration import CalibratedClassifierCV
 from sklearn.model_selection import check_cv
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
+from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from skpointmachine._reference import pyswarms_engine
 from skpointmachine.kernels import swarm
-from skpointmachine.labels import Splits, encode_classes, stratified_splits
+from skpointmachine.labels import Splits, check_labelled_table, encode_classes, stratified_splits
 from skpointmachine.parameters import Seed, as_generator, check_choice, check_integer, check_real
 from skpointmachine.vibration.svm_scoring import (
     COMPILED_SCORERS,
@@ -120,7 +121,7 @@ class PSOTunedSVC(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Tune and fit on the table `X`; rows that share a value of `groups` share a fold."""
         self._check_parameters()
-        X, y = validate_data(self, X, y, dtype=np.float64)
+        X, y = check_labelled_table(self, X, y)
         if len(X) > MAX_SAMPLES:
             raise ValueError(f"X has {len(X)} samples; PSOTunedSVC takes at most {MAX_SAMPLES}.")
         self.classes_, _ = encode_classes(y)
@@ -136,7 +137,9 @@ class PSOTunedSVC(ClassifierMixin, BaseEstimator):
         if self.engine == "native" and self.scoring in COMPILED_SCORERS:
             score = compiled_score(self.X_train_, y, splits, self.scoring, self.class_weight)
         else:
-            score = library_score(self.X_train_, y, splits, self.scoring, self._build)
+            score = library_score(
+                self.X_train_, y, splits, self.scoring, self._build, self._weights()
+            )
         self._search(score, rng)
         self._rebuild()
         return self
@@ -201,7 +204,7 @@ class PSOTunedSVC(ClassifierMixin, BaseEstimator):
 
     def _build(self, C: float, gamma: float, calibration: Splits | int = 2) -> Any:
         # Seeded only because SVC would otherwise draw from the global generator.
-        svc = SVC(C=C, gamma=gamma, class_weight=self.class_weight, random_state=0)
+        svc = SVC(C=C, gamma=gamma, random_state=0)
         if self.probability:
             return CalibratedClassifierCV(svc, cv=calibration, ensemble=False)
         return svc
@@ -209,7 +212,13 @@ class PSOTunedSVC(ClassifierMixin, BaseEstimator):
     def _rebuild(self) -> None:
         C, gamma = self.best_params_["C"], self.best_params_["gamma"]
         model = self._build(C, gamma, self.calibration_splits_ or 2)
-        self.best_estimator_ = model.fit(self.X_train_, self.y_train_)
+        self.best_estimator_ = model.fit(self.X_train_, self.y_train_, **self._weights())
+
+    def _weights(self) -> dict[str, np.ndarray]:
+        """Class weights go in as sample weights, or the calibration would undo them."""
+        if self.class_weight is None:
+            return {}
+        return {"sample_weight": compute_sample_weight(self.class_weight, self.y_train_)}
 
     def _standardise(self, X: Any) -> np.ndarray:
         check_is_fitted(self)

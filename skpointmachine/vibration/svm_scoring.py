@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.metrics import check_scoring
+from sklearn import config_context
 from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.model_selection import cross_val_score
 from sklearn.utils.class_weight import compute_class_weight
@@ -56,13 +56,25 @@ def compiled_score(
 
 
 def library_score(
-    X: np.ndarray, y: np.ndarray, splits: Splits, scoring: Any, build: Callable[[float, float], Any]
+    X: np.ndarray,
+    y: np.ndarray,
+    splits: Splits,
+    scoring: Any,
+    build: Callable[[float, float], Any],
+    fit_params: dict[str, np.ndarray],
 ) -> Score:
     """Return the score function for any scorer, on the models that ``build(C, gamma)`` makes."""
 
     def score(C: float, gamma: float) -> float:
-        model = build(C, gamma)
-        scorer = check_scoring(model, scoring)
-        return cross_val_score(model, X, y, cv=splits, scoring=scorer, error_score="raise").mean()
+        with config_context(enable_metadata_routing=False):
+            return cross_val_score(
+                build(C, gamma),
+                X,
+                y,
+                cv=splits,
+                scoring=scoring,
+                params=fit_params,
+                error_score="raise",
+            ).mean()
 
     return score

@@ -41,7 +41,7 @@ def test_errors_count_rows_as_the_user_does(model):
         model.predict(broken, GROUPS[:4])
     with pytest.raises(ValueError, match="needs groups="):
         model.predict(X)
-    with pytest.raises(ValueError, match="2 entries for 105"):
+    with pytest.raises(ValueError, match="105, 2"):
         model.predict(X, GROUPS[:2])
 
 

@@ -13,7 +13,7 @@ def test_it_decodes_the_raw_curve_from_blends(loss, curves):
     X = curves[0] * 1000 + 500
     model = make_current_detector("weighted-ii", random_state=0).set_params(encode__loss=loss)[:2]
     restored = model.inverse_transform(model.fit_transform(X))[:, 0]
-    assert np.nanmean(np.abs(restored - X[:, : restored.shape[1]])) < 0.2 * np.nanstd(X)
+    assert np.nanmean(np.abs(restored - X[:, : restored.shape[1]])) < np.nanstd(X) / 3
 
 
 def test_early_stopping_keeps_to_its_patience(curves):

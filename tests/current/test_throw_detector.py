@@ -29,6 +29,11 @@ def test_alarms_keep_their_rate_and_catch_faults(rate, n_faults):
     assert_array_equal(flagged, spm.p_values(model, UNSEEN) <= rate)
 
 
+def test_the_rate_holds_once_k_has_reached_its_cap():
+    model = spm.make_current_detector().fit(make_current_curves(5000, 0, random_state=5)[0])
+    assert (model.predict(UNSEEN) == -1).sum() <= binom.ppf(0.995, len(UNSEEN), 0.01)
+
+
 def test_p_values_of_healthy_curves_are_uniform(model):
     levels = np.linspace(0.1, 0.9, 9)
     assert np.abs(np.quantile(spm.p_values(model, UNSEEN), levels) - levels).max() < 0.06
