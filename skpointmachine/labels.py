@@ -22,7 +22,8 @@ def check_labelled_table(estimator: Any, X: Any, y: Any) -> tuple[np.ndarray, np
 
 def encode_classes(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return the classes and each label's class number; there must be two classes or more."""
-    check_classification_targets(y)
+    if y.dtype.kind not in "biuU":  # these always are classes, and the check is slow
+        check_classification_targets(y)
     classes, numbers = np.unique(y, return_inverse=True)
     if len(classes) < 2:
         raise ValueError(f"y has only one class, {classes.tolist()[0]!r}; pass at least two.")

@@ -1,6 +1,7 @@
 """Segment records: what flows between the steps of the autoencoder scheme."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -68,7 +69,7 @@ class Records:
         if rows.ndim == 0:
             return self.table[self.bounds[rows] : self.bounds[rows + 1]]
         counts = self.counts[rows]
-        bounds = np.concatenate([[0], counts.cumsum()])
+        bounds = bounds_of(counts)
         shift = np.repeat(self.bounds[rows] - bounds[:-1], counts)
         return Records(self.table[np.arange(bounds[-1]) + shift], bounds)
 
@@ -95,8 +96,16 @@ def check_records(X: Any, source: str, step: str) -> Records:
     return X
 
 
+@lru_cache(maxsize=16)
 def segment_dtype(n_channels: int, window: int) -> np.dtype:
     """Return the type of a segment record."""
     samples = (np.float64, (n_channels, window))
     place = [("start", np.int64), ("stop", np.int64), ("share", np.float64)]
     return np.dtype([*place, ("n_blended", np.float64), ("raw", *samples), ("blended", *samples)])
+
+
+def bounds_of(counts: np.ndarray) -> np.ndarray:
+    """Return where runs of these lengths start, and where the last one ends."""
+    bounds = np.zeros(len(counts) + 1, np.int64)
+    np.add.accumulate(counts, out=bounds[1:])
+    return bounds

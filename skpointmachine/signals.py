@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import issparse
 
-from skpointmachine.records import Records
+from skpointmachine.kernels.padding import LARGEST_VALUE, measure
+from skpointmachine.records import Records, bounds_of
 
 BATCH_VALUES = 2**19  # converted at a time, so that memory stays flat on a fleet
-LARGEST_VALUE = 1e100  # squares and their sums must stay finite
 
 
 class Batch(NamedTuple):
@@ -43,15 +43,15 @@ class Signals:
 
     def __iter__(self) -> Iterator[np.ndarray]:
         for row, length in zip(self.rows, self.lengths, strict=True):
-            yield np.require(row[:, :length], np.float64, ["C", "W"])
+            yield _floats(row[:, :length])
 
     def batches(self) -> Iterator[Batch]:
         """Yield the signals in order, a bounded number of samples at a time."""
-        for rows, samples, widths in _join(self.rows, self.n_channels):
-            lengths = self.lengths[rows]
-            if (lengths != widths).any():
-                samples = np.compress(~np.isnan(samples[0]), samples, axis=1)
-            yield Batch(samples, np.concatenate([[0], lengths.cumsum()]))
+        for rows, samples, _ in _join(self.rows, self.n_channels):
+            bounds = bounds_of(self.lengths[rows])
+            if bounds[-1] < samples.shape[1]:
+                samples = samples.compress(~np.isnan(samples[0]), axis=1)
+            yield Batch(samples, bounds)
 
     def require_length(self, needed: int, reason: str) -> None:
         """Refuse the first signal that is shorter than `needed`."""
@@ -88,10 +88,13 @@ def check_signals(X: Any, n_channels: int | None = None) -> Signals:
         )
     if isinstance(X, Signals):
         return X
-    lengths = [
-        _measure(samples, widths, part.start) for part, samples, widths in _join(rows, found)
-    ]
-    return Signals(rows, found, np.concatenate(lengths))
+    lengths = np.empty(len(rows), np.int64)
+    for part, samples, widths in _join(rows, found):
+        row, sample = measure(samples, widths, lengths[part])
+        if row >= 0:
+            problem = _describe(rows[part.start + row], sample)
+            raise ValueError(f"The signal in row {part.start + row} {problem}")
+    return Signals(rows, found, lengths)
 
 
 def stack_padded(arrays: Sequence[np.ndarray]) -> np.ndarray:
@@ -159,49 +162,32 @@ def _join(
 ) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
     """Yield runs of rows laid end to end, padding included, with the width of each row."""
     if isinstance(rows, np.ndarray):
-        widths = np.full(len(rows), rows.shape[-1])
-    else:
-        widths = np.fromiter((row.shape[1] for row in rows), np.int64, len(rows))
+        size = BATCH_VALUES // rows[0].size + 1
+        for start in range(0, len(rows), size):
+            block = rows[start : start + size]
+            samples = _floats(block.swapaxes(0, 1)).reshape(n_channels, -1)
+            yield slice(start, start + size), samples, np.full(len(block), rows.shape[-1])
+        return
+    widths = np.fromiter((row.shape[1] for row in rows), np.int64, len(rows))
     run = (widths.cumsum() - widths) * n_channels // BATCH_VALUES
-    for start, stop in pairwise([0, *np.flatnonzero(run[1:] != run[:-1]) + 1, len(rows)]):
-        part = rows[start:stop]
-        if isinstance(part, np.ndarray):
-            samples = part.transpose(1, 0, 2).reshape(n_channels, -1)
-        else:
-            samples = np.concatenate(part, axis=1)
-        yield slice(start, stop), np.require(samples, np.float64, ["C", "W"]), widths[start:stop]
+    for start, stop in pairwise([0, *(run[1:] != run[:-1]).nonzero()[0] + 1, len(rows)]):
+        samples = _floats(np.concatenate(rows[start:stop], axis=1))
+        yield slice(start, stop), samples, widths[start:stop]
 
 
-def _measure(samples: np.ndarray, widths: np.ndarray, first_row: int) -> np.ndarray:
-    """Return each row's length without padding, or name the first sample that is unusable."""
-    if samples.min() > -LARGEST_VALUE and samples.max() < LARGEST_VALUE:
-        return widths
-    starts = widths.cumsum() - widths
+def _floats(array: np.ndarray) -> np.ndarray:
+    """Return the one kind of array that the kernels are compiled for, copying only if needed."""
+    return np.array(array, np.float64, order="C", copy=None if array.flags.writeable else True)
 
-    def refuse(bad: np.ndarray, what: str, fix: str) -> None:
-        if bad.any():
-            position = np.argmax(bad.any(axis=0))
-            row = np.searchsorted(starts, position, side="right") - 1
-            raise ValueError(
-                f"The signal in row {first_row + row} has {what} "
-                f"at sample {position - starts[row]}. {fix}"
-            )
 
-    refuse(
-        np.abs(samples) >= LARGEST_VALUE,
-        f"infinity or a value beyond {LARGEST_VALUE:g}",
-        "Repair or remove it.",
+def _describe(signal: np.ndarray, sample: int) -> str:
+    if np.isnan(signal).all():
+        return "is all NaN; remove it."
+    if np.isnan(signal[:, sample]).any():
+        return (
+            f"has NaN at sample {sample}. NaN may only pad the end, in all channels alike: "
+            "fill the gap or remove the signal."
+        )
+    return (
+        f"has infinity or a value beyond {LARGEST_VALUE:g} at sample {sample}. Repair or remove it."
     )
-    missing = np.isnan(samples)
-    padding = missing.all(axis=0)
-    resumes = np.append(~padding[1:], False)
-    resumes[starts[1:] - 1] = False
-    refuse(
-        (missing & ~padding) | (padding & resumes),
-        "NaN",
-        "NaN may only pad the end, in all channels alike: fill the gap or remove the signal.",
-    )
-    lengths = widths - np.add.reduceat(padding, starts, dtype=np.int64)
-    if not lengths.all():
-        raise ValueError(f"The signal in row {first_row + lengths.argmin()} is all NaN; remove it.")
-    return lengths

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.base import BaseEstimator, OutlierMixin
 
-from skpointmachine.current.outlier_factor import choose_neighbours
 from skpointmachine.kernels import conformal
+from skpointmachine.kernels.outlier_factor import choose_neighbours
 from skpointmachine.parameters import check_integer, check_real
 
 DEFAULT_RATE = 0.01

@@ -10,6 +10,7 @@ from skpointmachine._networks.architectures import DenseAutoencoder
 from skpointmachine._networks.training import Schedule, train
 from skpointmachine.base import NonTabularOutputMixin
 from skpointmachine.kernels.dense import affine, unit_range
+from skpointmachine.kernels.weighting import mean_variance
 from skpointmachine.parameters import Seed, as_generator, check_integer
 from skpointmachine.records import BLENDER, ENCODER, Records, check_records
 
@@ -112,7 +113,7 @@ class LocallyConnectedAutoencoder(
                 "the model was fitted on {} and {}. Fit it again.".format(*self.segment_shape_)
             )
         codes = affine(self._inputs(records), *self.weights_[:2])
-        variance = (raw.var(axis=2) / self.span_.T**2).mean(axis=1)
+        variance = mean_variance(raw, self.span_)
         return records.with_fields(code=np.tanh(codes, out=codes), variance=variance)
 
     def inverse_transform(self, X: Records) -> Records:

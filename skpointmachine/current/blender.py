@@ -7,7 +7,7 @@ import numpy as np
 from skpointmachine.base import NonTabularOutputMixin, SignalTransformer, StatelessMixin
 from skpointmachine.kernels.segmentation import count_segments, fill_segments, join_segments
 from skpointmachine.parameters import check_choice, check_integer
-from skpointmachine.records import BLENDER, Records, check_records, segment_dtype
+from skpointmachine.records import BLENDER, Records, bounds_of, check_records, segment_dtype
 from skpointmachine.signals import stack_padded
 
 
@@ -50,7 +50,7 @@ class SegmentBlender(
         signals = self._check_input(X)
         stride = self.stride or self.window_size
         counts = count_segments(signals.lengths, self.window_size, stride, self.tail == "align")
-        bounds = np.concatenate([[0], counts.cumsum()])
+        bounds = bounds_of(counts)
         table = np.zeros(bounds[-1], segment_dtype(signals.n_channels, self.window_size))
         first = 0
         for batch in signals.batches():

@@ -8,10 +8,11 @@ from scipy.ndimage import maximum_filter1d, minimum_filter1d
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from skpointmachine.current.outlier_factor import FARTHEST
 from skpointmachine.current.views import CurveShape
 from skpointmachine.kernels.neighbours import nearest
+from skpointmachine.kernels.outlier_factor import FARTHEST
 from skpointmachine.parameters import check_integer
+from skpointmachine.records import bounds_of
 from skpointmachine.signals import Batch, check_signals
 
 JITTER = 3  # samples: an edge that comes one sample early or late is no deviation
@@ -80,7 +81,7 @@ class CurveExplainer(BaseEstimator):
         check_integer("n_neighbors", self.n_neighbors)
         signals = check_signals(X)
         self.samples_ = np.concatenate([batch.samples for batch in signals.batches()], axis=1)
-        self.bounds_ = np.concatenate([[0], signals.lengths.cumsum()])
+        self.bounds_ = bounds_of(signals.lengths)
         self.ids_ = np.arange(len(signals)) if ids is None else np.array(ids)
         self.shape_ = CurveShape().fit(signals)
         return self
@@ -94,7 +95,7 @@ class CurveExplainer(BaseEstimator):
             np.clip(self.shape_.transform(curves), -FARTHEST, FARTHEST).astype(np.float32)
             for curves in (signals, healthy)
         )
-        _, found = nearest(queries, references, min(self.n_neighbors + 1, len(healthy)))
+        found = nearest(queries, references, min(self.n_neighbors + 1, len(healthy)))
         explanations = []
         for curve, rows in zip(signals, found, strict=True):
             is_itself = len(rows) > 1 and np.array_equal(curve, healthy[rows[0]])

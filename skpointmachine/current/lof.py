@@ -6,14 +6,15 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from skpointmachine.current.alarms import AlarmDetector
-from skpointmachine.current.outlier_factor import OutlierFactor
 from skpointmachine.kernels.fingerprints import row_fingerprints
+from skpointmachine.kernels.outlier_factor import OutlierFactor
 
 
 class LOFDetector(AlarmDetector):
-    """Scikit-learn's `LocalOutlierFactor`, with a k that fits and alarms at a chosen rate.
+    """The local outlier factor, with a k that fits and alarms at a chosen rate.
 
-    Takes a table. The score is minus the local outlier factor. A training curve is never its own
+    Takes a table. Scores equal those of scikit-learn's `LocalOutlierFactor`, except that they stay
+    sane among many identical rows. A training curve is never its own
     neighbour, so ``fit(X).score_samples(X)`` is the paper's ranking of the fitted curves.
 
     Parameters
@@ -74,7 +75,19 @@ class LOFDetector(AlarmDetector):
     def score_samples(self, X: Any) -> np.ndarray:
         """Return minus the local outlier factor: about -1 for a healthy curve."""
         check_is_fitted(self)
-        return self._score_rows(validate_data(self, X, dtype=np.float64, reset=False))
+        if not self._is_plain(X):
+            X = validate_data(self, X, dtype=np.float64, reset=False)
+        return self._score_rows(X)
+
+    def _is_plain(self, X: Any) -> bool:
+        """Whether `X` can skip scikit-learn's validation, which takes longer than one score."""
+        return (
+            type(X) is np.ndarray
+            and X.dtype == np.float64
+            and X.shape == (1, self.n_features_in_)
+            and not hasattr(self, "feature_names_in_")
+            and np.isfinite(X).all()
+        )
 
     def _score(self, curves: np.ndarray, without_copies: bool) -> np.ndarray:
         return -self._factor.factors(curves, without_copies=without_copies)

@@ -10,10 +10,10 @@ from sklearn.utils.validation import check_is_fitted
 from skpointmachine.current import recurring
 from skpointmachine.current.alarms import AlarmDetector, Plan, evenly
 from skpointmachine.current.explainer import CurveExplainer, Explanation
-from skpointmachine.current.outlier_factor import FARTHEST, OutlierFactor
 from skpointmachine.current.views import CurveShape, PhaseStatistics
 from skpointmachine.kernels import conformal
 from skpointmachine.kernels.fingerprints import fingerprints
+from skpointmachine.kernels.outlier_factor import FARTHEST, OutlierFactor
 from skpointmachine.signals import Signals, check_signals
 
 MIN_SPREAD = 0.01  # of log factors, for training sets that are mostly ties

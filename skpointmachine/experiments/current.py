@@ -10,7 +10,7 @@ import pandas as pd
 from sklearn.model_selection import GridSearchCV
 from tqdm import tqdm
 
-from skpointmachine.current.outlier_factor import choose_neighbours
+from skpointmachine.kernels.outlier_factor import choose_neighbours
 from skpointmachine.methods import CURRENT_METHODS
 from skpointmachine.model_selection import DetectionKFold, RankFitted, detection_auc, healthy_mask
 from skpointmachine.parameters import Seed, as_generator, check_integer, check_subset

@@ -6,7 +6,8 @@ import numpy as np
 
 from skpointmachine.kernels.jit import exact_kernel
 
-LANES = np.uint64(8)
+LANES = 8
+TALLIES = 4  # a smooth mode repeats its pattern, and one counter would wait on itself
 
 
 def multiscale_entropy(series: np.ndarray, order: int, delay: int, n_scales: int) -> np.ndarray:
@@ -31,67 +32,76 @@ def _entropies(
     n_series, length = series.shape
     order = len(place_values)
     entropies = np.empty((n_series, n_scales))
-    means = np.empty(length)
-    codes = np.empty(length, np.int32)
-    counts = np.empty(place_values[0] * order, np.int64)
+    sums, lanes, means = np.empty(length), np.empty(length), np.empty(length)
+    codes, smaller = np.empty(length, np.int32), np.empty(length, np.int32)
+    counts = np.empty((place_values[0] * order, TALLIES), np.int32)
     for row in range(n_series):
         for scale in range(1, n_scales + 1):
+            _widen_sums(series[row], scale, sums, lanes)
             coarse = series[row]
             if scale > 1:
                 coarse = means[: length // scale]
-                _coarse_grain(series[row], scale, coarse)
+                for block in range(len(coarse)):
+                    coarse[block] = sums[np.uint64(block * scale)]
+                for block in range(len(coarse)):
+                    coarse[block] /= scale
             patterns = codes[: len(coarse) - (order - 1) * delay]
-            _encode_patterns(coarse, place_values, delay, patterns)
+            _encode_patterns(coarse, place_values, delay, patterns, smaller)
             entropies[row, scale - 1] = _shannon_entropy(patterns, counts)
     return entropies
 
 
 @exact_kernel
-def _coarse_grain(series: np.ndarray, scale: int, means: np.ndarray) -> None:
-    # Round-off decides ties between the means of quantised samples. So each block is summed on its
-    # own, in the order of ndarray.mean: eight lanes, then the rest.
-    n_rounds = np.uint64(scale) // LANES
-    for block in range(len(means)):
-        first = np.uint64(block * scale)
-        total = 0.0
-        if n_rounds:
-            total = _sum_lanes(series, first, n_rounds)
-        for t in range(first + LANES * n_rounds, first + np.uint64(scale)):
-            total += series[t]
-        means[block] = total / scale
+def _widen_sums(series: np.ndarray, scale: int, sums: np.ndarray, lanes: np.ndarray) -> None:
+    """Turn the sums of ``scale - 1`` samples from each position into the sums of `scale`.
+
+    Round-off decides ties between the means of quantised samples, so the additions come in the
+    order of ``ndarray.mean``: eight lanes, then the rest one by one.
+    """
+    if scale % LANES:
+        _accumulate(sums, series[scale - 1 :], scale == 1)
+        return
+    _accumulate(lanes, series[scale - LANES :], scale == LANES)
+    for t in range(len(series) - scale + 1):
+        low = (lanes[t] + lanes[t + 1]) + (lanes[t + 2] + lanes[t + 3])
+        high = (lanes[t + 4] + lanes[t + 5]) + (lanes[t + 6] + lanes[t + 7])
+        sums[t] = low + high
 
 
 @exact_kernel
-def _sum_lanes(series: np.ndarray, first: np.uint64, n_rounds: np.uint64) -> float:
-    a = b = c = d = e = f = g = h = 0.0
-    for turn in range(n_rounds):
-        x = series[first + LANES * turn :]
-        a, b, c, d = a + x[0], b + x[1], c + x[2], d + x[3]
-        e, f, g, h = e + x[4], f + x[5], g + x[6], h + x[7]
-    return ((a + b) + (c + d)) + ((e + f) + (g + h))
+def _accumulate(totals: np.ndarray, values: np.ndarray, afresh: bool) -> None:
+    for t in range(len(values)):
+        totals[t] = values[t] if afresh else totals[t] + values[t]
 
 
 @exact_kernel
 def _encode_patterns(
-    series: np.ndarray, place_values: np.ndarray, delay: int, codes: np.ndarray
+    series: np.ndarray, place_values: np.ndarray, delay: int, codes: np.ndarray, smaller: np.ndarray
 ) -> None:
     """Write each window's Lehmer code. The strict comparison ranks ties by position."""
-    codes[:] = 0
-    for i in range(len(place_values) - 1):
-        earlier, value = series[i * delay :], place_values[i]
-        for j in range(i + 1, len(place_values)):
-            later = series[j * delay :]
-            for t in range(len(codes)):
-                codes[t] += value * (later[t] < earlier[t])
+    order = len(place_values)
+    for lag in range(1, order):
+        # How many of the next `lag` samples are smaller is the digit `lag` places from the end.
+        later, place = series[lag * delay :], order - 1 - lag
+        for t in range(len(later)):
+            smaller[t] = (smaller[t] if lag > 1 else 0) + (later[t] < series[t])
+        digits, value = smaller[place * delay :], place_values[place]
+        for t in range(len(codes)):
+            codes[t] = (codes[t] if lag > 1 else 0) + value * digits[t]
 
 
 @exact_kernel
 def _shannon_entropy(codes: np.ndarray, counts: np.ndarray) -> float:
     counts[:] = 0
-    for t in range(len(codes)):
-        counts[np.uint32(codes[t])] += 1
+    n_rounds = len(codes) // TALLIES
+    for turn in range(n_rounds):
+        for tally in range(TALLIES):
+            counts[np.uint32(codes[turn * TALLIES + tally]), tally] += 1
+    for code in codes[n_rounds * TALLIES :]:
+        counts[code, 0] += 1
     entropy = 0.0
-    for count in counts:
-        if count:
-            entropy -= count / len(codes) * math.log2(count / len(codes))
+    for tallies in counts:
+        share = tallies.sum() / len(codes)
+        if share:
+            entropy -= share * math.log2(share)
     return entropy

@@ -16,37 +16,32 @@ BLOCK_VALUES = 2**17  # distances held at a time
 
 
 def distance_blocks(
-    queries: np.ndarray, references: np.ndarray, *, manhattan: bool = False
+    queries: np.ndarray, references: np.ndarray
 ) -> Iterator[tuple[slice, np.ndarray]]:
-    """Yield rows of `queries` and their Manhattan or *squared* Euclidean distances.
+    """Yield rows of `queries` and their *squared* Euclidean distances to the references.
 
     The arithmetic has the precision of `references`, which is fastest in Fortran order.
     """
     columns = np.ascontiguousarray(references.T)
-    size = max(QUERY_TILE, BLOCK_VALUES // len(references))
+    size = max(QUERY_TILE, BLOCK_VALUES // max(len(references), 1))
     for start in range(0, len(queries), size):
         rows = slice(start, start + size)
-        block = np.require(queries[rows], columns.dtype, ["C", "W"])
-        yield rows, _distances(block, columns, manhattan)
+        yield rows, pairwise(np.array(queries[rows], columns.dtype, order="C"), columns, False)
 
 
-def smallest(distances: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return the `k` smallest values of each row, rising, and their columns."""
-    columns = np.argpartition(distances, k - 1, axis=1)[:, :k]
-    rows = np.arange(len(distances))[:, None]
-    columns = columns[rows, distances[rows, columns].argsort(axis=1)]
-    return distances[rows, columns], columns
-
-
-def nearest(queries: np.ndarray, references: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return the Euclidean distances to the `k` nearest references, rising, and their rows."""
-    found = [smallest(block, k) for _, block in distance_blocks(queries, references)]
-    squares, rows = (np.concatenate(parts) for parts in zip(*found, strict=True))
-    return np.sqrt(squares), rows
+def nearest(queries: np.ndarray, references: np.ndarray, k: int) -> np.ndarray:
+    """Return the rows of the `k` nearest references, the nearest first."""
+    found = np.empty((len(queries), k), np.int64)
+    for rows, squares in distance_blocks(queries, references):
+        closest = np.argpartition(squares, k - 1, axis=1)[:, :k]
+        order = np.take_along_axis(squares, closest, axis=1).argsort(axis=1)
+        found[rows] = np.take_along_axis(closest, order, axis=1)
+    return found
 
 
 @exact_kernel
-def _distances(queries: np.ndarray, columns: np.ndarray, manhattan: bool) -> np.ndarray:
+def pairwise(queries: np.ndarray, columns: np.ndarray, manhattan: bool) -> np.ndarray:
+    """Return Manhattan or squared Euclidean distances from rows of `queries` to `columns`."""
     n_features, n_references = columns.shape
     sums = np.zeros((len(queries), n_references), columns.dtype)
     grouped = n_features - n_features % GROUP

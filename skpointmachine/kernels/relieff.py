@@ -3,7 +3,10 @@
 import numpy as np
 
 from skpointmachine.kernels.jit import exact_kernel
-from skpointmachine.kernels.neighbours import distance_blocks
+from skpointmachine.kernels.neighbours import pairwise
+
+TILE = 256
+ROW_BITS = 32  # a key is a float32 distance's bits, then a row, so it sorts by both
 
 
 def relieff_weights(
@@ -30,12 +33,13 @@ def relieff_weights(
     order = np.argsort(scaled.view(f"V{scaled.strides[0]}").ravel())
     order = order[np.argsort(classes[order], kind="stable")]
     scaled, classes = scaled[order], classes[order]
-    bounds = np.concatenate([[0], np.bincount(classes).cumsum()])
+    sizes = np.bincount(classes)
+    # One slot more than k, since among its own class a sample finds itself.
+    slots = np.concatenate([[0], np.minimum(sizes, n_neighbors + 1).cumsum()])
     visited = slice(None) if drawn is None else drawn
     samples, own = scaled[visited], classes[visited]
-    weights = np.zeros(scaled.shape[1])
-    for rows, distances in distance_blocks(samples, scaled, manhattan=True):
-        _add_votes(weights, samples[rows], own[rows], distances, scaled, bounds, n_neighbors)
+    keys = _nearest_by_class(samples, scaled, classes, slots, symmetric=drawn is None)
+    weights = _add_votes(samples, own, keys, scaled, sizes, slots, n_neighbors)
     return np.bincount(source, weights) / len(samples)
 
 
@@ -44,7 +48,8 @@ def _scale(table: np.ndarray, discrete: np.ndarray) -> tuple[np.ndarray, np.ndar
     continuous = table[:, ~discrete] if discrete.any() else table
     low = continuous.min(axis=0)
     span = continuous.max(axis=0) - low
-    columns = [(continuous - low) / np.where(span > 0, span, 1)]
+    columns = [continuous - low]
+    columns[0] /= np.where(span > 0, span, 1)
     source = [np.flatnonzero(~discrete)]
     for feature in np.flatnonzero(discrete):
         # Two different categories differ by a half in two of these columns.
@@ -53,46 +58,66 @@ def _scale(table: np.ndarray, discrete: np.ndarray) -> tuple[np.ndarray, np.ndar
     return np.ascontiguousarray(np.hstack(columns, dtype=np.float32)), np.concatenate(source)
 
 
+def _nearest_by_class(
+    samples: np.ndarray, scaled: np.ndarray, classes: np.ndarray, slots: np.ndarray, symmetric: bool
+) -> np.ndarray:
+    """Return ``(n_slots, n_samples)`` keys; class ``c`` fills ``slots[c] : slots[c + 1]``, rising.
+
+    Where the samples are the whole table, each tile of distances serves in both directions.
+    """
+    size = len(samples) if len(samples) < 2 * TILE else TILE
+    keys = []
+    for left in range(0, len(samples), size):
+        columns = np.ascontiguousarray(samples[left : left + size].T)
+        keys.append(np.full((slots[-1], columns.shape[1]), np.iinfo(np.int64).max))
+        step = size if symmetric else TILE
+        for top in range(0, left + 1 if symmetric else len(scaled), step):
+            bits = pairwise(scaled[top : top + step], columns, True).view(np.int32)
+            _offer(keys[-1], bits, top, classes, slots)
+            if symmetric and top < left:
+                _offer(keys[top // size], np.ascontiguousarray(bits.T), left, classes, slots)
+    return np.hstack(keys)
+
+
+@exact_kernel
+def _offer(
+    keys: np.ndarray, bits: np.ndarray, first_row: int, classes: np.ndarray, slots: np.ndarray
+) -> None:
+    """Sift each row's distances into its class's slots, for all samples at once."""
+    carried = np.empty(keys.shape[1], np.int64)
+    for offset in range(len(bits)):
+        row = first_row + offset
+        for sample in range(len(carried)):
+            carried[sample] = np.int64(bits[offset, sample]) << ROW_BITS | row
+        for slot in range(slots[classes[row]], slots[classes[row] + 1]):
+            held = keys[slot]
+            for sample in range(len(carried)):
+                old, new = held[sample], carried[sample]
+                held[sample], carried[sample] = min(old, new), max(old, new)
+
+
 @exact_kernel
 def _add_votes(
-    weights: np.ndarray,
     samples: np.ndarray,
     own: np.ndarray,
-    distances: np.ndarray,
+    keys: np.ndarray,
     scaled: np.ndarray,
-    bounds: np.ndarray,
+    sizes: np.ndarray,
+    slots: np.ndarray,
     n_neighbors: int,
-) -> None:
-    closest = np.empty(n_neighbors + 1, np.int64)
-    gaps = np.empty(len(weights), np.float32)
-    for row in range(len(samples)):
-        n_others = len(scaled) - (bounds[own[row] + 1] - bounds[own[row]])
-        for group in range(len(bounds) - 1):
-            start, size = bounds[group], bounds[group + 1] - bounds[group]
-            # Among its own class a sample finds itself too, which adds nothing to the gaps.
-            is_hit = int(group == own[row])
-            found = closest[: min(n_neighbors + is_hit, size)]
-            if len(found) == is_hit:
-                continue
-            _find_smallest(distances[row, start : start + size], found)
-            gaps[:] = 0
-            for neighbour in found:
-                for feature in range(len(gaps)):
-                    gaps[feature] += abs(samples[row, feature] - scaled[start + neighbour, feature])
-            factor = (-1.0 if is_hit else size / n_others) / (len(found) - is_hit)
-            for feature in range(len(gaps)):
-                weights[feature] += factor * gaps[feature]
-
-
-@exact_kernel
-def _find_smallest(values: np.ndarray, found: np.ndarray) -> None:
-    """Fill `found` with the positions of the smallest values, by insertion: they are few."""
-    last = len(found) - 1
-    for position in range(len(values)):
-        if position > last and values[position] >= values[found[last]]:
-            continue
-        slot = min(position, last)
-        while slot > 0 and values[found[slot - 1]] > values[position]:
-            found[slot] = found[slot - 1]
-            slot -= 1
-        found[slot] = position
+) -> np.ndarray:
+    weights, votes = np.zeros(scaled.shape[1]), np.empty(scaled.shape[1], np.float32)
+    for sample in range(len(samples)):
+        votes[:] = 0
+        for group in range(len(sizes)):
+            is_hit = int(group == own[sample])
+            n_found = min(n_neighbors, sizes[group] - is_hit)
+            prior = -1.0 if is_hit else sizes[group] / (len(scaled) - sizes[own[sample]])
+            factor = np.float32(prior / max(n_found, 1))
+            for slot in range(slots[group] + is_hit, slots[group] + is_hit + n_found):
+                row = np.uint32(keys[slot, sample])
+                for feature in range(len(votes)):
+                    votes[feature] += factor * abs(samples[sample, feature] - scaled[row, feature])
+        for feature in range(len(votes)):
+            weights[feature] += votes[feature]
+    return weights

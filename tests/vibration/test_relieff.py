@@ -18,7 +18,7 @@ def weights(X, y, **params):
 
 def test_agrees_with_fast_select_on_unbalanced_classes(python):
     # In its own process: its thread pool would stay in this one, and break the forking test.
-    X, y = problem(60, 25, 13)
+    X, y = problem(400, 250, 13)
     np.savez("problem", X=X, y=y)
     python("""
         import numpy as np
@@ -46,6 +46,12 @@ def test_row_order_changes_nothing_even_with_ties():
     X, y = problem(30, 20)
     X, order = X.round(), np.random.default_rng(1).permutation(50)
     assert_array_equal(weights(X[order], y[order]), weights(X, y))
+
+
+def test_drawing_every_sample_is_visiting_all():
+    X, y = problem(400, 250, 3)
+    assert_allclose(weights(X, y, n_iterations=653), weights(X, y), atol=1e-9)
+    assert 0 < np.abs(weights(X, y, n_iterations=200, random_state=0) - weights(X, y)).max() < 0.02
 
 
 def test_selection_rules():
