@@ -9,6 +9,7 @@ a new process and its peak resident memory.
 import os
 import subprocess
 import sys
+import time
 import tracemalloc
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -18,6 +19,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import psutil
 from sklearn.base import clone
 
 import skpointmachine as spm
@@ -138,30 +140,58 @@ def awkward() -> None:
         line(f"`{type(step).__name__}`", (partial(step.transform, X) for X in signals.values()))
 
 
+def tenfold() -> None:
+    header("Time of `transform`", "Ten times the signals", "Ten times the length")
+
+    def growth(name: str, step: Any, small: Any, more: Any, longer: Any) -> None:
+        base, *others = (seconds(partial(step.transform, X), 5) for X in (small, more, longer))
+        row(f"`{name}`", *(f"{time / base:.1f}x" for time in others))
+
+    X = make_current_curves(100_000, 0, random_state=27)[0]
+    for step in (
+        spm.SegmentBlender(),
+        spm.make_current_detector("weighted-ii").set_params(encode__max_epochs=1)[:3],
+        spm.HandcraftedFeatures(),
+        spm.FixedLength(),
+        spm.CurveShape(),
+        spm.PhaseStatistics(),
+    ):
+        name = "blend, encode, weight" if hasattr(step, "steps") else type(step).__name__
+        growth(name, step.fit(X[:1000]), X[:10_000], X, X[:10_000].repeat(10, axis=1))
+    V, long = (
+        make_vibration_signals(count, n_samples=n, random_state=27)[0]
+        for count, n in ((10, LENGTH), (1, 10 * LENGTH))
+    )
+    for step in (spm.VMDDecomposer(), spm.MultiscalePermutationEntropy(), spm.VibrationFeatures()):
+        growth(type(step).__name__, step, V[:8], V, long)
+
+
 def readers() -> None:
     header("`read_signals`, curves", "1", "3,300", "33,000")
     X = make_current_curves(29_910, 3090, random_state=25)[0].round(1)
     with TemporaryDirectory() as folder:
         for name, write in exports.WRITERS.items():
-            paths = [Path(folder, f"{n}-{name}") for n in (1, N_CURVES, 10 * N_CURVES)]
-            for path in paths:
-                write(X[: int(path.name.split("-")[0])], path)
-            line(f"`{name}`", (partial(spm.read_signals, path) for path in paths))
+            size = N_RECORDINGS if name == "folder" else N_CURVES
+            paths = [Path(folder, f"{n}-{name}") for n in (1, size, 10 * size)]
+            for n, path in zip((1, size, 10 * size), paths, strict=True):
+                write(X[:n], path)
+            title = (
+                f"`{name}`" if size == N_CURVES else f"A folder of 1, {size}, {10 * size:,} files"
+            )
+            line(title, (partial(spm.read_signals, path) for path in paths))
 
 
 def command(arguments: str, **variables: str) -> str:
-    usage = []
-
-    def run() -> None:
-        words = [sys.executable, "-m", "skpointmachine", *arguments.split()]
-        quiet: Any = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        process = subprocess.Popen(words, env={**os.environ, **variables}, **quiet)
-        _, status, resources = os.wait4(process.pid, 0)
-        if status:
-            raise RuntimeError(f"skpointmachine {arguments} failed")
-        usage.append(resources.ru_maxrss / 1e3)
-
-    return f"{duration(once(run))}, {usage[0]:.0f} MB"
+    words = [sys.executable, "-m", "skpointmachine", *arguments.split()]
+    quiet: Any = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen(words, env={**os.environ, **variables}, **quiet)
+    while process.poll() is None:
+        peak = max(peak, process.memory_info().rss)
+        time.sleep(0.005)
+    if process.returncode:
+        raise RuntimeError(f"skpointmachine {arguments} failed")
+    return f"{duration(time.perf_counter() - start)}, {peak / 1e6:.0f} MB"
 
 
 def commands() -> None:
@@ -198,5 +228,5 @@ def commands() -> None:
 
 
 if __name__ == "__main__":
-    for part in chosen([commands, current, vibration, awkward, readers]):
+    for part in chosen([commands, current, vibration, awkward, tenfold, readers]):
         part()

@@ -10,7 +10,9 @@ from sklearn.utils import Tags
 from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import check_is_fitted
 
-from skpointmachine.signals import BATCH_VALUES, Signals, check_signals
+from skpointmachine.signals import Signals, check_signals
+
+TASK_VALUES = 2**19  # samples handed to a worker at a time
 
 
 class NonTabularOutputMixin:
@@ -115,11 +117,14 @@ def _map_signals(
     function: Callable[[np.ndarray], np.ndarray], signals: Signals, n_jobs: int | None
 ) -> Iterator[np.ndarray]:
     """Yield ``function(signal)`` in order, holding only a few tasks' signals at once."""
+    # Freeing one large block, never touched, teaches glibc to keep work arrays from one signal to
+    # the next. Getting them anew from the system would take a third of the time.
+    np.empty(30 * 2**20, np.uint8)
     n_workers = effective_n_jobs(n_jobs)
     if n_workers == 1 or len(signals) == 1:
         yield from map(function, signals)
         return
-    per_batch = BATCH_VALUES // int(signals.n_channels * signals.lengths.mean())
+    per_batch = TASK_VALUES // int(signals.n_channels * signals.lengths.mean())
     size = max(1, min(per_batch, len(signals) // (8 * n_workers)))
     starts = range(0, len(signals), size)
     tasks = (delayed(_apply)(function, list(signals[start : start + size])) for start in starts)

@@ -1,6 +1,6 @@
 """The one conversion from what users pass as `X` to validated signals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from scipy.sparse import issparse
 from skpointmachine.kernels.padding import LARGEST_VALUE, measure
 from skpointmachine.records import Records, bounds_of
 
-BATCH_VALUES = 2**19  # converted at a time, so that memory stays flat on a fleet
+BATCH_VALUES = 2**17  # converted at a time, so that memory stays flat on a fleet
 
 
 class Batch(NamedTuple):
@@ -52,6 +52,17 @@ class Signals:
             if bounds[-1] < samples.shape[1]:
                 samples = samples.compress(~np.isnan(samples[0]), axis=1)
             yield Batch(samples, bounds)
+
+    def tabulate(self, describe: Callable[[Batch], np.ndarray]) -> np.ndarray:
+        """Stack what `describe` returns for each batch, which has a row per signal."""
+        start = 0
+        for batch in self.batches():
+            part = describe(batch)
+            if start == 0:
+                table = np.empty((len(self), *part.shape[1:]), part.dtype)
+            table[start : start + len(part)] = part
+            start += len(part)
+        return table
 
     def require_length(self, needed: int, reason: str) -> None:
         """Refuse the first signal that is shorter than `needed`."""

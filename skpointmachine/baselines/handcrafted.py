@@ -24,7 +24,7 @@ class HandcraftedFeatures(StatelessMixin, SignalTransformer):
     def transform(self, X: Any) -> np.ndarray:
         """Return a row per curve."""
         signals = self._check_input(X)
-        features = np.concatenate([phase_features(*batch) for batch in signals.batches()])
+        features = signals.tabulate(lambda batch: phase_features(*batch))
         return features.reshape(len(signals), -1)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:

@@ -95,7 +95,7 @@ class ThrowDetector(AlarmDetector):
         views = self._unfitted_views()
         signals = check_signals(X)
         self.n_channels_in_ = signals.n_channels
-        plan = self._plan(np.concatenate([fingerprints(*batch) for batch in signals.batches()]))
+        plan = self._plan(signals.tabulate(lambda batch: fingerprints(*batch)))
         references = signals[plan.references]
         self.views_ = [view.fit(_given_to(view, references)) for view in views]
         self.references_ = self._tables(references)

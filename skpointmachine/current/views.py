@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from skpointmachine.base import SignalTransformer
 from skpointmachine.kernels.curve_views import STATISTICS, on_grid, part_statistics, robust_spread
 from skpointmachine.parameters import check_integer, check_real, check_subset
-from skpointmachine.signals import Signals
+from skpointmachine.signals import Batch
 
 RESOLUTION = 0.005  # of a channel's usual level: no difference is measured more finely than this
 EDGE_WIDTH = 5  # points around a steep edge that its timing can reach
@@ -49,7 +49,7 @@ class CurveShape(SignalTransformer):
         length = int(np.median(signals.lengths))
         self.step_ = math.ceil(length / self.max_points)
         self.n_points_ = math.ceil(length / self.step_)
-        grid = self._grid(signals)
+        grid = signals.tabulate(self._on_grid)
         self.centre_ = np.median(grid, axis=0)
         usual = np.median(robust_spread(grid), axis=1)
         self.spread_ = np.hypot(usual, finest_difference(grid))[:, None]
@@ -60,9 +60,13 @@ class CurveShape(SignalTransformer):
     def transform(self, X: Any) -> np.ndarray:
         """Return a row per curve."""
         check_is_fitted(self)
-        grid = self._grid(self._check_input(X))
-        grid -= self.centre_
-        grid /= self.scale_
+
+        def describe(batch: Batch) -> np.ndarray:
+            grid = self._on_grid(batch)
+            grid -= self.centre_
+            return np.divide(grid, self.scale_, out=grid)
+
+        grid = self._check_input(X).tabulate(describe)
         return grid.reshape(len(grid), -1)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
@@ -74,10 +78,8 @@ class CurveShape(SignalTransformer):
         check_integer("max_points", self.max_points)
         check_real("jitter", self.jitter)
 
-    def _grid(self, signals: Signals) -> np.ndarray:
-        return np.concatenate(
-            [on_grid(*batch, self.n_points_, self.step_) for batch in signals.batches()]
-        )
+    def _on_grid(self, batch: Batch) -> np.ndarray:
+        return on_grid(*batch, self.n_points_, self.step_)
 
 
 class PhaseStatistics(SignalTransformer):
@@ -114,7 +116,7 @@ class PhaseStatistics(SignalTransformer):
         """Learn each column's centre and scale."""
         signals = self._check_input(X, reset=True)
         self.n_channels_in_ = signals.n_channels
-        parts, durations = self._parts(signals), np.log(signals.lengths)
+        parts, durations = signals.tabulate(self._parts), np.log(signals.lengths)
         spread = robust_spread(parts)
         # A part that is steady by chance, or by a coarse sensor, borrows from the others.
         borrowed = np.median(spread, axis=-1, keepdims=True) / 2
@@ -131,9 +133,12 @@ class PhaseStatistics(SignalTransformer):
     def transform(self, X: Any) -> np.ndarray:
         """Return a row per curve."""
         check_is_fitted(self)
-        signals = self._check_input(X)
-        columns = self._columns(self._parts(signals), np.log(signals.lengths))
-        return (columns - self.centre_) / self.scale_
+
+        def describe(batch: Batch) -> np.ndarray:
+            columns = self._columns(self._parts(batch), np.log(np.diff(batch.bounds)))
+            return (columns - self.centre_) / self.scale_
+
+        return self._check_input(X).tabulate(describe)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """Return names such as ``channel0_level0``, then ``duration``."""
@@ -145,8 +150,8 @@ class PhaseStatistics(SignalTransformer):
         check_integer("n_parts", self.n_parts)
         check_subset("statistics", self.statistics, STATISTICS)
 
-    def _parts(self, signals: Signals) -> np.ndarray:
-        return np.concatenate([part_statistics(*b, self.n_parts) for b in signals.batches()])
+    def _parts(self, batch: Batch) -> np.ndarray:
+        return part_statistics(*batch, self.n_parts)
 
     def _columns(self, parts: np.ndarray, durations: np.ndarray) -> np.ndarray:
         chosen = parts[:, :, [STATISTICS.index(name) for name in self.statistics]]

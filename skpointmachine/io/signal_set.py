@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
 
@@ -56,10 +57,11 @@ class SignalSet:
         notes: Sequence[str] = (),
     ) -> "SignalSet":
         """Build a set whose table has every standard column."""
-        absent = {name: None for name in COLUMNS if name not in details}
-        table = details.assign(**absent).assign(problem=[reading.problem for reading in readings])
-        table = table[[*COLUMNS, *(name for name in details if name not in COLUMNS)]]
-        table = table.astype({"time": "datetime64[us]"})
+        # Built in one step, since a folder pays for it with every file.
+        columns: dict[str, Any] = dict.fromkeys(COLUMNS) | dict(details.items())
+        columns["problem"] = [reading.problem for reading in readings]
+        columns["time"] = pd.Series(columns["time"], details.index, "datetime64[us]")
+        table = pd.DataFrame(columns, details.index)
         return cls([reading.samples for reading in readings], table, options, notes=list(notes))
 
     def __len__(self) -> int:

@@ -6,6 +6,7 @@ import numpy as np
 
 from skpointmachine.kernels.jit import exact_kernel
 
+TILE = 1024  # samples worked on at a time, which stay in the first-level cache
 LANES = 8
 TALLIES = 4  # a smooth mode repeats its pattern, and one counter would wait on itself
 
@@ -29,26 +30,42 @@ def multiscale_entropy(series: np.ndarray, order: int, delay: int, n_scales: int
 def _entropies(
     series: np.ndarray, place_values: np.ndarray, delay: int, n_scales: int
 ) -> np.ndarray:
-    n_series, length = series.shape
     order = len(place_values)
-    entropies = np.empty((n_series, n_scales))
-    sums, lanes, means = np.empty(length), np.empty(length), np.empty(length)
-    codes, smaller = np.empty(length, np.int32), np.empty(length, np.int32)
+    span = (order - 1) * delay
+    entropies = np.empty((len(series), n_scales))
+    starts = np.zeros(n_scales + 1, np.int64)  # of each scale's means; scale 1 needs none
+    for scale in range(2, n_scales + 1):
+        starts[scale] = starts[scale - 1] + series.shape[1] // scale
+    means = np.empty(starts[-1])
+    codes, smaller = np.empty(TILE, np.int32), np.empty(TILE + span, np.int32)
     counts = np.empty((place_values[0] * order, TALLIES), np.int32)
-    for row in range(n_series):
+    for row in range(len(series)):
+        _coarse_grain(series[row], starts, means)
         for scale in range(1, n_scales + 1):
-            _widen_sums(series[row], scale, sums, lanes)
-            coarse = series[row]
-            if scale > 1:
-                coarse = means[: length // scale]
-                for block in range(len(coarse)):
-                    coarse[block] = sums[np.uint64(block * scale)]
-                for block in range(len(coarse)):
-                    coarse[block] /= scale
-            patterns = codes[: len(coarse) - (order - 1) * delay]
-            _encode_patterns(coarse, place_values, delay, patterns, smaller)
-            entropies[row, scale - 1] = _shannon_entropy(patterns, counts)
+            coarse = series[row] if scale == 1 else means[starts[scale - 1] : starts[scale]]
+            counts[:] = 0
+            for first in range(0, len(coarse) - span, TILE):
+                part = coarse[first : first + TILE + span]
+                _encode_patterns(part, place_values, delay, codes[: len(part) - span], smaller)
+                _count(codes[: len(part) - span], counts)
+            entropies[row, scale - 1] = _shannon_entropy(counts, len(coarse) - span)
     return entropies
+
+
+@exact_kernel
+def _coarse_grain(series: np.ndarray, starts: np.ndarray, means: np.ndarray) -> None:
+    """Write the block means of scale ``s`` into ``means[starts[s - 1] : starts[s]]``."""
+    sums, lanes = np.empty(TILE + len(starts)), np.empty(TILE + len(starts))
+    for first in range(0, len(series), TILE):
+        part = series[first : first + len(sums)]
+        for scale in range(1, len(starts)):
+            _widen_sums(part, scale, sums, lanes)
+            low, high = -(-first // scale), -(-(first + TILE) // scale)  # blocks that start here
+            out = means[starts[scale - 1] : starts[scale]][low:high]
+            for block in range(len(out)):
+                out[block] = sums[np.uint64((low + block) * scale - first)]
+            for block in range(len(out)):
+                out[block] /= scale
 
 
 @exact_kernel
@@ -91,17 +108,20 @@ def _encode_patterns(
 
 
 @exact_kernel
-def _shannon_entropy(codes: np.ndarray, counts: np.ndarray) -> float:
-    counts[:] = 0
+def _count(codes: np.ndarray, counts: np.ndarray) -> None:
     n_rounds = len(codes) // TALLIES
     for turn in range(n_rounds):
         for tally in range(TALLIES):
             counts[np.uint32(codes[turn * TALLIES + tally]), tally] += 1
     for code in codes[n_rounds * TALLIES :]:
         counts[code, 0] += 1
+
+
+@exact_kernel
+def _shannon_entropy(counts: np.ndarray, total: int) -> float:
     entropy = 0.0
     for tallies in counts:
-        share = tallies.sum() / len(codes)
+        share = tallies.sum() / total
         if share:
             entropy -= share * math.log2(share)
     return entropy

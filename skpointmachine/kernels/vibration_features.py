@@ -6,14 +6,21 @@ change of unit adds a constant to them and leaves the other numbers as they are.
 """
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import fft
 
-Floats = NDArray[np.float64]
+from skpointmachine.kernels.vibration_loops import (
+    Floats,
+    band_moments,
+    equalise,
+    interval_means,
+    power_of,
+    relative_envelope,
+    standardise,
+    windowed_frames,
+)
 
 VIEW_WIDTH = 32
 FRAME_LENGTH = 2 * VIEW_WIDTH
@@ -39,84 +46,29 @@ _RHYTHM_EDGES = np.geomspace(1 / 512, 1 / 8, VIEW_WIDTH + 1)
 _LEVEL_QUANTILES = 1 / (1 + np.exp(-np.linspace(-3, 7, VIEW_WIDTH)))
 _PROFILE_EDGES = np.linspace(0, 1, VIEW_WIDTH)
 _WHITENING_EDGES = np.linspace(0, 1, VIEW_WIDTH + 1)
-_WHITENING_CENTRES = (_WHITENING_EDGES[:-1] + _WHITENING_EDGES[1:]) / 2
-
-
-def interval_means(values: Floats, edges: Floats) -> Floats:
-    """Average a sequence over intervals that may begin or end inside an element.
-
-    Sharing an element between intervals keeps the result continuous in the sequence's length.
-
-    Parameters
-    ----------
-    values : ndarray of shape (n_values,)
-        Heights of equally wide steps that together cover 0 to 1.
-    edges : ndarray of shape (n_intervals + 1,)
-        Increasing positions from 0 to 1.
-
-    Returns
-    -------
-    ndarray of shape (n_intervals,)
-        The mean height in each interval.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> interval_means(np.array([3.0, 6.0, 0.0]), np.array([0.0, 0.5, 1.0]))
-    array([4., 2.])
-    """
-    positions = edges * len(values)
-    element = np.minimum(positions.astype(np.intp), len(values) - 1)
-    area = np.cumsum(values)[element] - (element + 1 - positions) * values[element]
-    return np.diff(area) / np.diff(positions)
 
 
 def _floored_log(relative_power: Floats) -> Floats:
     return np.log(np.maximum(relative_power, _POWER_FLOOR))
 
 
-def _power(coefficients: NDArray[np.complex128]) -> Floats:
-    return coefficients.real**2 + coefficients.imag**2
-
-
 class _Analysis:
     """A signal scaled to unit power, and the transforms that views share, each made once."""
 
     def __init__(self, signal: Floats) -> None:
-        # Taking off the first sample makes a flat signal exactly zero, whatever its offset.
-        centred = signal - signal[0]
-        centred -= centred.mean()
-        peak = np.abs(centred).max()
-        self.log_power = _FLAT_LOG_POWER
-        if peak > 0:
-            rms = peak * np.sqrt(np.mean((centred / peak) ** 2))
-            centred /= rms
-            self.log_power = 2 * np.log(rms)
-        self.samples = centred
+        centred, rms = standardise(signal)
+        self.log_power = 2 * np.log(rms) if rms > 0 else _FLAT_LOG_POWER
         self.length = len(signal)
         self.fft_length = fft.next_fast_len(self.length, real=True)
-
-    @cached_property
-    def coefficients(self) -> NDArray[np.complex128]:
-        return np.asarray(fft.rfft(self.samples, self.fft_length))
-
-    @cached_property
-    def periodogram(self) -> Floats:
-        return _power(self.coefficients) / self.length
-
-    @cached_property
-    def envelope_power(self) -> Floats:
-        return self.demodulate(self.coefficients)
+        self.coefficients = fft.rfft(centred, self.fft_length)
+        self.periodogram = power_of(self.coefficients, 1 / self.length)
+        self.envelope_power = self.demodulate(self.coefficients)
+        spectra = fft.rfft(windowed_frames(centred, _WINDOW))
+        self.spectrogram, self.kurtosis = band_moments(spectra, _POWER_FLOOR)
 
     def demodulate(self, coefficients: NDArray[np.complex128]) -> Floats:
         """Return the power over time of the signal that has this one-sided spectrum."""
-        return 2 * _power(fft.ifft(coefficients, self.fft_length)[: self.length])
-
-    @cached_property
-    def spectrogram(self) -> Floats:
-        """Power of half-overlapping frames, of shape (n_frames, VIEW_WIDTH)."""
-        frames = sliding_window_view(self.samples, FRAME_LENGTH)[:: FRAME_LENGTH // 2]
-        return np.maximum(_power(fft.rfft(frames * _WINDOW)[:, 1:]), _POWER_FLOOR)
+        return power_of(fft.ifft(coefficients, self.fft_length)[: self.length], 2.0)
 
 
 def _spectrum(analysis: _Analysis) -> Floats:
@@ -132,16 +84,15 @@ def _background(analysis: _Analysis) -> Floats:
 
 def _impacts(analysis: _Analysis) -> Floats:
     """Log spectral kurtosis: which bands get their power in bursts, as knocks deliver it."""
-    power = analysis.spectrogram
-    return np.asarray(np.log((power**2).mean(axis=0) / power.mean(axis=0) ** 2))
+    return np.log(analysis.kurtosis)
 
 
 def _levels(analysis: _Analysis) -> Floats:
     """Quantiles of the envelope: how loud for how long, wherever in the throw an event falls."""
     ordered = np.sort(analysis.envelope_power)
-    quantiles = np.interp(
-        _LEVEL_QUANTILES * (analysis.length - 1), np.arange(analysis.length), ordered
-    )
+    fractions, ranks = np.modf(_LEVEL_QUANTILES * (analysis.length - 1))
+    below, above = ordered[ranks.astype(np.intp) + np.array([[0], [1]])]
+    quantiles = below + fractions * (above - below)
     return _floored_log(quantiles) + analysis.log_power
 
 
@@ -157,13 +108,12 @@ def _rhythm(analysis: _Analysis) -> Floats:
     # to the fault, and shortens each knock's ringing.
     colour = interval_means(analysis.periodogram, _WHITENING_EDGES)
     gains = 1 / np.sqrt(colour + _WHITENING_FLOOR * colour.max() + _POWER_FLOOR)
-    frequencies = np.linspace(0, 1, len(analysis.coefficients))
-    whitened = analysis.coefficients * np.interp(frequencies, _WHITENING_CENTRES, gains)
-    envelope = np.sqrt(analysis.demodulate(whitened) + _POWER_FLOOR)
+    whitened = analysis.demodulate(equalise(analysis.coefficients, gains))
     # The logarithm lets many regular knocks outweigh a few loud ones.
-    compressed = np.log(envelope / envelope.mean() + _ENVELOPE_FLOOR)
-    power = _power(fft.rfft(compressed - compressed.mean(), analysis.fft_length))
-    bands = np.maximum(interval_means(power / analysis.length, _RHYTHM_EDGES), _POWER_FLOOR)
+    compressed = np.log(relative_envelope(whitened, _POWER_FLOOR, _ENVELOPE_FLOOR))
+    compressed -= compressed.mean()
+    power = power_of(fft.rfft(compressed, analysis.fft_length), 1 / analysis.length)
+    bands = np.maximum(interval_means(power, _RHYTHM_EDGES), _POWER_FLOOR)
     # Shares ignore how bad the damage is; roots, unlike logarithms, keep empty bands quiet.
     return np.asarray(np.sqrt(bands / bands.sum()))
 

@@ -3,6 +3,8 @@
 The FFT of a mirrored signal is its DCT, and each mode is that spectrum times a smooth real gain.
 The gains depend on the signal only through sums weighted by its power spectrum, so they can be
 iterated on a fixed number of Chebyshev nodes, whatever the signal's length.
+
+Products avoid BLAS, whose idle threads spin on the cores that other workers need.
 """
 
 import math
@@ -66,11 +68,8 @@ def decompose(signal: np.ndarray, settings: Settings, n_keep: int, use_nodes: bo
     on_nodes = _solve_on_nodes(power, settings) if use_nodes and settings.tau == 0 else None
     solution, basis = on_nodes or (_solve(np.arange(length) / (2 * length), power, settings), None)
     kept = np.argsort(solution.centres, kind="stable")[:n_keep]
-    modes = np.empty((n_keep, length))
-    for mode, gain in zip(modes, solution.gains[kept], strict=True):  # singly, to stay in cache
-        if basis is not None:
-            gain = (gain.reshape(-1, PANEL_NODES) @ basis.T).ravel()[:length]
-        np.multiply(gain, spectrum, out=mode)
+    gains = solution.gains[kept]
+    modes = gains * spectrum if basis is None else _filter(spectrum, gains, basis)
     modes = fft.idct(modes, overwrite_x=True)
     return VMDResult(modes, solution.centres[kept], solution.n_sweeps, solution.converged)
 
@@ -84,7 +83,8 @@ def _solve_on_nodes(power: np.ndarray, settings: Settings) -> tuple[_Solution, n
         panels = np.pad(power, (0, -length % width)).reshape(-1, width)
         positions = width * np.arange(len(panels))[:, None] + (NODES + 1) * (width - 1) / 2
         basis = _lagrange_basis(width)
-        solution = _solve(positions.ravel() / (2 * length), (panels @ basis).ravel(), settings)
+        weights = np.einsum("pb,nb->pn", panels, basis)
+        solution = _solve(positions.ravel() / (2 * length), weights.ravel(), settings)
         panels[0, 0] = 0
         if solution.plausible and _is_resolved(solution, panels.sum(axis=1)):
             return solution, basis
@@ -94,21 +94,38 @@ def _solve_on_nodes(power: np.ndarray, settings: Settings) -> tuple[_Solution, n
 
 @lru_cache(maxsize=16)
 def _lagrange_basis(width: int) -> np.ndarray:
-    """Return the ``(width, PANEL_NODES)`` matrix from a panel's nodes to its bins."""
-    return chebyshev.chebvander(np.linspace(-1, 1, width), PANEL_NODES - 1) @ TO_COEFFICIENTS
+    """Return the ``(PANEL_NODES, width)`` matrix from a panel's nodes to its bins."""
+    polynomials = chebyshev.chebvander(np.linspace(-1, 1, width), PANEL_NODES - 1)
+    return np.einsum("bc,cn->nb", polynomials, TO_COEFFICIENTS, order="C")
 
 
 def _is_resolved(solution: _Solution, panel_power: np.ndarray) -> bool:
     """Clean tones make sharp gains, which show in the last Chebyshev coefficients."""
     squared = solution.gains.reshape(len(solution.gains), -1, PANEL_NODES) ** 2
-    tails = np.abs(squared @ TO_COEFFICIENTS[-2:].T).sum(axis=-1)
-    return bool((tails @ panel_power < GUARD * solution.energies).all())
+    tails = np.abs(np.einsum("mpn,cn->cmp", squared, TO_COEFFICIENTS[-2:])).sum(axis=0)
+    return bool(((tails * panel_power).sum(axis=1) < GUARD * solution.energies).all())
 
 
 def _solve(frequencies: np.ndarray, weights: np.ndarray, settings: Settings) -> _Solution:
     return _Solution(
         *_sweep(frequencies, weights, starting_centres(settings.n_modes), *settings[1:])
     )
+
+
+@kernel
+def _filter(spectrum: np.ndarray, gains: np.ndarray, basis: np.ndarray) -> np.ndarray:
+    """Return the spectrum times each mode's gains, interpolated from the nodes to all bins."""
+    modes, width = np.empty((len(gains), len(spectrum))), basis.shape[1]
+    for panel, start in enumerate(range(0, len(spectrum), width)):
+        bins = spectrum[start : start + width]
+        for mode in range(len(gains)):
+            at_nodes, out = gains[mode, panel * PANEL_NODES :], modes[mode, start:]
+            for j in range(len(bins)):
+                gain = 0.0
+                for node in range(PANEL_NODES):
+                    gain += at_nodes[node] * basis[node, j]
+                out[j] = gain * bins[j]
+    return modes
 
 
 @kernel

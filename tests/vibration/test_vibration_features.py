@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from skpointmachine.kernels.vibration_features import MIN_LENGTH, VIEWS, interval_means
+from skpointmachine.kernels.vibration_features import MIN_LENGTH, VIEWS
+from skpointmachine.kernels.vibration_loops import interval_means
 from skpointmachine.vibration.features import VibrationFeatures
 
 

@@ -1,0 +1,123 @@
+"""The passes over a whole signal behind the vibration views.
+
+Each is one compiled loop, so that workers seldom wait for one another's turn in Python.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skpointmachine.kernels.jit import kernel
+
+Floats = NDArray[np.float64]
+
+
+@kernel
+def interval_means(values: Floats, edges: Floats) -> Floats:
+    """Average a sequence over intervals that may begin or end inside an element.
+
+    Sharing an element between intervals keeps the result continuous in the sequence's length.
+
+    Parameters
+    ----------
+    values : ndarray of shape (n_values,)
+        Heights of equally wide steps that together cover 0 to 1.
+    edges : ndarray of shape (n_intervals + 1,)
+        Increasing positions from 0 to 1.
+
+    Returns
+    -------
+    ndarray of shape (n_intervals,)
+        The mean height in each interval.
+    """
+    means = np.empty(len(edges) - 1)
+    for interval in range(len(means)):
+        left, right = edges[interval] * len(values), edges[interval + 1] * len(values)
+        first, last = int(left), min(int(right), len(values) - 1)
+        whole, area = values[first:last], 0.0
+        for i in range(len(whole)):
+            area += whole[i]
+        area += (right - last) * values[last] - (left - first) * values[first]
+        means[interval] = area / (right - left)
+    return means
+
+
+@kernel
+def power_of(coefficients: NDArray[np.complex128], factor: float) -> Floats:
+    """Return the squared magnitudes times `factor`."""
+    power = np.empty(len(coefficients))
+    for i in range(len(power)):
+        power[i] = factor * (coefficients[i].real ** 2 + coefficients[i].imag ** 2)
+    return power
+
+
+@kernel
+def standardise(signal: Floats) -> tuple[Floats, float]:
+    """Return the signal at zero mean and unit power, and its RMS, which is 0 if it is flat."""
+    # Taking off the first sample makes a flat signal exactly zero, whatever its offset.
+    centred, mean, energy = np.empty(len(signal)), 0.0, 0.0
+    for t in range(len(signal)):
+        centred[t] = signal[t] - signal[0]
+    for t in range(len(signal)):
+        mean += centred[t]
+    mean /= len(signal)
+    for t in range(len(signal)):
+        centred[t] -= mean
+        energy += centred[t] ** 2
+    rms = np.sqrt(energy / len(signal))
+    for t in range(len(signal) if rms > 0 else 0):
+        centred[t] /= rms
+    return centred, rms
+
+
+@kernel
+def windowed_frames(signal: Floats, window: Floats) -> Floats:
+    """Return half-overlapping frames, each multiplied by `window`."""
+    hop = len(window) // 2
+    frames = np.empty((len(signal) // hop - 1, len(window)))
+    for frame in range(len(frames)):
+        samples = signal[frame * hop :]
+        for t in range(len(window)):
+            frames[frame, t] = samples[t] * window[t]
+    return frames
+
+
+@kernel
+def band_moments(spectra: NDArray[np.complex128], floor: float) -> tuple[Floats, Floats]:
+    """Return the frames' floored power in each band but the first, and each band's kurtosis."""
+    power = np.empty((len(spectra), spectra.shape[1] - 1))
+    sums, squares = np.zeros(power.shape[1]), np.zeros(power.shape[1])
+    for frame in range(len(power)):
+        for band in range(power.shape[1]):
+            value = spectra[frame, band + 1]
+            power[frame, band] = max(value.real**2 + value.imag**2, floor)
+            sums[band] += power[frame, band]
+            squares[band] += power[frame, band] ** 2
+    for band in range(len(sums)):
+        squares[band] *= len(power) / sums[band] ** 2
+    return power, squares
+
+
+@kernel
+def equalise(coefficients: NDArray[np.complex128], gains: Floats) -> NDArray[np.complex128]:
+    """Multiply a spectrum by gains that are interpolated between the centres of equal bands."""
+    equalised = np.empty_like(coefficients)
+    bands_per_bin = len(gains) / (len(coefficients) - 1)
+    for j in range(len(coefficients)):
+        position = min(max(j * bands_per_bin - 0.5, 0.0), len(gains) - 1.0)
+        band = min(int(position), len(gains) - 2)
+        gain = gains[band] + (position - band) * (gains[band + 1] - gains[band])
+        equalised[j] = gain * coefficients[j]
+    return equalised
+
+
+@kernel
+def relative_envelope(power: Floats, power_floor: float, floor: float) -> Floats:
+    """Return the root of `power` over its mean, plus `floor`."""
+    envelope, total = np.empty(len(power)), 0.0
+    for t in range(len(power)):
+        envelope[t] = np.sqrt(power[t] + power_floor)
+        total += envelope[t]
+    factor = len(power) / total
+    for t in range(len(power)):
+        envelope[t] = envelope[t] * factor + floor
+    return envelope
