@@ -143,9 +143,13 @@ def awkward() -> None:
 def tenfold() -> None:
     header("Time of `transform`", "Ten times the signals", "Ten times the length")
 
-    def growth(name: str, step: Any, small: Any, more: Any, longer: Any) -> None:
-        base, *others = (seconds(partial(step.transform, X), 5) for X in (small, more, longer))
-        row(f"`{name}`", *(f"{time / base:.1f}x" for time in others))
+    def growth(name: str, step: Any, X: Any, longer: Any) -> None:
+        # The small job goes through all ten parts, so that no cache holds its input either.
+        base = seconds(lambda: [len(step.transform(part)) for part in np.split(X, 10)]) / 10
+        row(
+            f"`{name}`",
+            *(f"{seconds(partial(step.transform, x)) / base:.1f}x" for x in (X, longer)),
+        )
 
     X = make_current_curves(100_000, 0, random_state=27)[0]
     for step in (
@@ -157,13 +161,13 @@ def tenfold() -> None:
         spm.PhaseStatistics(),
     ):
         name = "blend, encode, weight" if hasattr(step, "steps") else type(step).__name__
-        growth(name, step.fit(X[:1000]), X[:10_000], X, X[:10_000].repeat(10, axis=1))
+        growth(name, step.fit(X[:1000]), X, X[:10_000].repeat(10, axis=1))
     V, long = (
         make_vibration_signals(count, n_samples=n, random_state=27)[0]
         for count, n in ((10, LENGTH), (1, 10 * LENGTH))
     )
     for step in (spm.VMDDecomposer(), spm.MultiscalePermutationEntropy(), spm.VibrationFeatures()):
-        growth(type(step).__name__, step, V[:8], V, long)
+        growth(type(step).__name__, step, V, long)
 
 
 def readers() -> None:

@@ -15,7 +15,7 @@ from skpointmachine.signals import Batch
 
 RESOLUTION = 0.005  # of a channel's usual level: no difference is measured more finely than this
 EDGE_WIDTH = 5  # points around a steep edge that its timing can reach
-MIN_DURATION_SPREAD = 0.01  # relative; one sample more or less must not raise an alarm
+MIN_DURATION_SPREAD = 0.02  # relative; one sample more or less must not raise an alarm
 
 
 class CurveShape(SignalTransformer):
@@ -97,7 +97,8 @@ class PhaseStatistics(SignalTransformer):
         The mean (friction, a lost phase), the mean step between samples (sticking, bad
         contacts) and the maximum (arcs, blows).
     duration : bool, default=True
-        End with the log of the length.
+        End with the log of the length. Nothing else sees a slow throw whose recording stops
+        when the motor does.
 
     Examples
     --------
@@ -124,8 +125,8 @@ class PhaseStatistics(SignalTransformer):
             np.hypot(spread, borrowed), finest_difference(parts[:, :, 0])[:, None, None]
         )
         scale *= math.sqrt(signals.n_channels * self.n_parts)
-        one_sample = 1 / np.median(signals.lengths)
-        duration_scale = max(robust_spread(durations), MIN_DURATION_SPREAD, one_sample)
+        two_samples = 2 / np.median(signals.lengths)
+        duration_scale = max(robust_spread(durations), MIN_DURATION_SPREAD, two_samples)
         self.centre_ = np.median(self._columns(parts, durations), axis=0)
         self.scale_ = self._columns(scale[None], np.array([duration_scale]))[0]
         return self

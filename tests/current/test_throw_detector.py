@@ -61,6 +61,14 @@ def test_one_last_sample_hardly_matters(model, edit):
     assert (model.predict([edit(x) for x in UNSEEN]) != model.predict(UNSEEN)).mean() <= 0.02
 
 
+def test_only_the_duration_sees_a_slow_throw_that_is_recorded_without_its_end():
+    running = np.random.default_rng(0).normal(2, 0.02, (150, 160))
+    for duration, caught in ((True, 1), (False, 0)):
+        detector = spm.ThrowDetector(phases=spm.PhaseStatistics(duration=duration))
+        flagged = detector.fit(running[:100, :100]).predict(running[100:]) == -1
+        assert flagged.mean() == pytest.approx(caught, abs=0.1)
+
+
 def test_fit_predict_judges_each_curve_against_the_others():
     X = np.vstack([HEALTHY[:200], FAULTS[:15]])
     detector = spm.ThrowDetector()

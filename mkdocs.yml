@@ -1,0 +1,33 @@
+site_name: skpointmachine
+theme: readthedocs
+markdown_extensions: [tables]
+validation:
+  anchors: warn
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            docstring_style: numpy
+            docstring_options: {warnings: false}
+            heading_level: 3
+            show_root_heading: true
+            show_root_full_path: false
+            show_source: false
+            show_bases: false
+            filters: ["!^_"]
+nav:
+  - index.md
+  - current.md
+  - alarms.md
+  - vibration.md
+  - model-selection.md
+  - command-line.md
+  - files.md
+  - model-files.md
+  - pitfalls.md
+  - papers.md
+  - measurements.md
+  - architecture.md
+  - api.md
