@@ -36,7 +36,10 @@ def current() -> None:
         plotting.plot_kernel_pca(paper[:-1].transform(X), y, ax=right)
     with figure("explanations", 2) as axes:
         for ax, fault in zip(axes, ("friction", "chatter"), strict=True):
-            plotting.plot_explanation(spm.explain(ours, X[y == fault])[0], ax=ax).set_title(fault)
+            worst = ours.score_samples(X[y == fault]).argmin()
+            plotting.plot_explanation(spm.explain(ours, X[y == fault])[worst], ax=ax).set_title(
+                fault
+            )
     sweeps = {"alpha": {"weight__alpha": [0, 0.1, 1, 10, 100]}}
     result = spm.compare_current(
         X, y, methods=["recommended"], n_neighbors=[20, 120], sweeps=sweeps

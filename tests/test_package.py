@@ -55,12 +55,13 @@ def test_importing_everything_loads_nothing_heavy_and_compiles_nothing(python):
 
 def test_fitting_leaves_global_state_alone(python):
     python("""
-        import logging, os, pickle, random
+        import logging, os, random
         import numpy as np
         def state():
             root = logging.getLogger()
-            return pickle.dumps((np.random.get_state(), random.getstate(), root.level,
-                len(root.handlers), os.getcwd(), os.listdir(), os.environ.get("KERAS_BACKEND")))
+            _, words, *position = np.random.get_state()
+            return [hash(words.tobytes()), position, hash(random.getstate()), root.level,
+                root.handlers[:], os.getcwd(), os.listdir(), os.environ.get("KERAS_BACKEND")]
         np.random.seed(0)
         before = state()
         import skpointmachine as spm
@@ -70,7 +71,7 @@ def test_fitting_leaves_global_state_alone(python):
         spm.make_current_detector("features").fit(X)
         spm.make_vibration_classifier("emd-mpe-relieff").fit(X, y)
         spm.PSOTunedSVC(2, max_iter=2, engine="pyswarms").fit(X, y)
-        assert state() == before
+        assert state() == before, (state(), before)
     """)
 
 

@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from skpointmachine.current.explainer import Explanation
 from skpointmachine.current.verdicts import call_through, last_step
-from skpointmachine.kernels.conformal import curves_needed
+from skpointmachine.kernels.conformal import scores_needed
 from skpointmachine.parameters import check_integer
 
 
@@ -143,7 +143,7 @@ class PerGroup(MetaEstimatorMixin, BaseEstimator):
     def _is_large(self, rows: np.ndarray, y: Any) -> bool:
         names = ("false_alarm_rate", "unknown_rate")
         rates = [getattr(last_step(self.estimator), name, None) for name in names]
-        if len(rows) < max([self.min_group_size, *(curves_needed(rate) for rate in rates if rate)]):
+        if len(rows) < max([self.min_group_size, *(scores_needed(rate) for rate in rates if rate)]):
             return False
         if not is_classifier(self.estimator):
             return True

@@ -94,9 +94,9 @@ class AlarmDetector(OutlierMixin, BaseEstimator):
         is_new = np.concatenate([[True], ranked[1:] != ranked[:-1], [True]])
         distinct = order[is_new[:-1]]
         rate = self.false_alarm_rate
-        if rate is not None and len(distinct) < conformal.curves_needed(rate):
+        if rate is not None and len(distinct) < conformal.scores_needed(rate):
             raise ValueError(
-                f"false_alarm_rate={rate} needs at least {conformal.curves_needed(rate)} distinct "
+                f"false_alarm_rate={rate} needs at least {conformal.scores_needed(rate)} distinct "
                 f"training curves, and there are {len(distinct)}. Add curves or raise the rate."
             )
         self.false_alarm_rate_ = rate or max(DEFAULT_RATE, 1 / (len(distinct) + 1))
@@ -119,6 +119,6 @@ class AlarmDetector(OutlierMixin, BaseEstimator):
         )
         self.n_set_aside_ = len(held_out_scores) - len(kept)
         # Where too few are left for the rate, the worst of them stands in for the missing.
-        n_missing = max(0, conformal.curves_needed(self.false_alarm_rate_) - len(kept))
+        n_missing = max(0, conformal.scores_needed(self.false_alarm_rate_) - len(kept))
         self.calibration_scores_ = np.pad(kept, (n_missing, 0), mode="edge")
         self.offset_ = conformal.threshold(self.calibration_scores_, self.false_alarm_rate_)

@@ -86,7 +86,7 @@ class LOFDetector(AlarmDetector):
             and X.dtype == np.float64
             and X.shape == (1, self.n_features_in_)
             and not hasattr(self, "feature_names_in_")
-            and np.isfinite(X).all()
+            and bool(np.isfinite(X).all())
         )
 
     def _score(self, curves: np.ndarray, without_copies: bool) -> np.ndarray:

@@ -1,7 +1,7 @@
 """Read the files that monitoring systems and data loggers export."""
 
-from .options import ReadOptions
-from .read import read_signals
-from .signal_set import SignalSet
+from skpointmachine.io.options import ReadOptions
+from skpointmachine.io.read import read_signals
+from skpointmachine.io.signal_set import SignalSet
 
 __all__ = ["ReadOptions", "SignalSet", "read_signals"]

@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .cells import kind_of
-from .limits import TooLargeError, check_size, check_unzipped_size
-from .matlab import load_mat
-from .names import bare, find, only
-from .options import ReadOptions
-from .table import Table, table_from_frame, table_from_rows
+from skpointmachine.io.cells import kind_of
+from skpointmachine.io.limits import TooLargeError, check_size, check_unzipped_size
+from skpointmachine.io.matlab import load_mat
+from skpointmachine.io.names import bare, find, only
+from skpointmachine.io.options import ReadOptions
+from skpointmachine.io.table import Table, table_from_frame, table_from_rows
 
 _RATE_NAMES = ("fs", "sr", "samplerate", "samplingrate", "samplingfrequency")
 

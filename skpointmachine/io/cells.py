@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .names import fold
+from skpointmachine.io.names import fold
 
 Floats: TypeAlias = NDArray[np.float64]
 Cells: TypeAlias = Sequence[Any] | NDArray[Any]

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from .cells import Cells, kind_of
-from .options import ReadOptions
-from .table import HEAD_ROWS, OVERFLOW, Table, inspect_rows, numbered
+from skpointmachine.io.cells import Cells, kind_of
+from skpointmachine.io.options import ReadOptions
+from skpointmachine.io.table import HEAD_ROWS, OVERFLOW, Table, inspect_rows, numbered
 
 _SEPARATORS = "\t;,| "
 _HEAD_CELLS = 100_000

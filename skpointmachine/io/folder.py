@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from .limits import TooLargeError, check_size
-from .names import bare, listing
-from .options import ReadOptions
-from .samples import unreadable
-from .signal_set import SignalSet
-from .source import SUFFIXES, filter_signals, read_file
+from skpointmachine.io.limits import TooLargeError, check_size
+from skpointmachine.io.names import bare, listing
+from skpointmachine.io.options import ReadOptions
+from skpointmachine.io.samples import unreadable
+from skpointmachine.io.signal_set import SignalSet
+from skpointmachine.io.source import SUFFIXES, filter_signals, read_file
 
 
 def read_folder(folder: Path, options: ReadOptions) -> SignalSet:

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from .cells import Cells, is_blank, kind_of, spell, to_floats
-from .names import first_line, numbered_runs, role_of
+from skpointmachine.io.cells import Cells, is_blank, kind_of, spell, to_floats
+from skpointmachine.io.names import first_line, numbered_runs, role_of
 
 _ROWS_SEARCHED = 60
 _UNIT = re.compile(r"[(\[].*[)\]]|-|%|°?c|[mµuk]?[savwgnm]|sec|k?hz|m/s.{0,2}|units?", re.I)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .limits import MAX_BYTES, check_size
+from skpointmachine.io.limits import MAX_BYTES, check_size
 
 _HEADER_BYTES = 128
 _MATRIX, _COMPRESSED = 14, 15

@@ -9,13 +9,13 @@ from typing import Any, Literal, Unpack
 import numpy as np
 import pandas as pd
 
-from .folder import read_folder
-from .header import distinct
-from .limits import check_size
-from .options import ReadKeywords, ReadOptions
-from .signal_set import SignalSet
-from .source import read_file, read_frame
-from .windows import cut_windows
+from skpointmachine.io.folder import read_folder
+from skpointmachine.io.header import distinct
+from skpointmachine.io.limits import check_size
+from skpointmachine.io.options import ReadKeywords, ReadOptions
+from skpointmachine.io.signal_set import SignalSet
+from skpointmachine.io.source import read_file, read_frame
+from skpointmachine.io.windows import cut_windows
 
 _PLACES_LISTED = 10
 

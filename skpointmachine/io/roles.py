@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .cells import spell, to_text
-from .header import distinct
-from .names import bare, find, fold, listing, matches, only, role_of
-from .options import ReadOptions
-from .samples import Reading, unreadable
-from .signal_set import COLUMNS, SignalSet
-from .table import OVERFLOW, Table
-from .times import to_times
+from skpointmachine.io.cells import spell, to_text
+from skpointmachine.io.header import distinct
+from skpointmachine.io.names import bare, find, fold, listing, matches, only, role_of
+from skpointmachine.io.options import ReadOptions
+from skpointmachine.io.samples import Reading, unreadable
+from skpointmachine.io.signal_set import COLUMNS, SignalSet
+from skpointmachine.io.table import OVERFLOW, Table
+from skpointmachine.io.times import to_times
 
 _SUMMARIES = ("total", "totals", "sum", "mean", "average", "合计")
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .cells import Cells, Floats, kind_of, to_floats
+from skpointmachine.io.cells import Cells, Floats, kind_of, to_floats
 
 
 class Reading(NamedTuple):

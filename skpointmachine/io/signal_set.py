@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from .cells import Floats
-from .options import ReadOptions
-from .samples import Reading
+from skpointmachine.io.cells import Floats
+from skpointmachine.io.options import ReadOptions
+from skpointmachine.io.samples import Reading
 
 COLUMNS = ("id", "label", "machine", "time", "recording", "place", "problem", "repeat_of")
 

@@ -5,18 +5,18 @@ from pathlib import Path
 
 import pandas as pd
 
-from .binary import LOADERS, Arrays, open_binary
-from .delimited import open_delimited
-from .layouts.arrays import read_arrays
-from .layouts.cell import read_cells
-from .layouts.detect import detect_layout
-from .layouts.long import read_long
-from .layouts.rows import read_rows
-from .limits import check_size
-from .options import ReadOptions
-from .roles import filter_rows
-from .signal_set import SignalSet
-from .table import Table, table_from_frame
+from skpointmachine.io.binary import LOADERS, Arrays, open_binary
+from skpointmachine.io.delimited import open_delimited
+from skpointmachine.io.layouts.arrays import read_arrays
+from skpointmachine.io.layouts.cell import read_cells
+from skpointmachine.io.layouts.detect import detect_layout
+from skpointmachine.io.layouts.long import read_long
+from skpointmachine.io.layouts.rows import read_rows
+from skpointmachine.io.limits import check_size
+from skpointmachine.io.options import ReadOptions
+from skpointmachine.io.roles import filter_rows
+from skpointmachine.io.signal_set import SignalSet
+from skpointmachine.io.table import Table, table_from_frame
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".dat", *LOADERS)
 _UNSUPPORTED = (".xls", ".ods", ".zip", ".gz", ".h5", ".hdf5", ".pkl", ".pickle", ".json", ".pdf")

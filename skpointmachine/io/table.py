@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .cells import Cells, find_decimal, is_blank, kind_of
-from .header import Header, distinct, find_header
-from .limits import check_size
-from .options import ReadOptions
+from skpointmachine.io.cells import Cells, find_decimal, is_blank, kind_of
+from skpointmachine.io.header import Header, distinct, find_header
+from skpointmachine.io.limits import check_size
+from skpointmachine.io.options import ReadOptions
 
 HEAD_ROWS = 1000
 OVERFLOW = "\0overflow"  # Marks rows with cells past the last column. No header can spell it.

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from .cells import Floats, to_floats, to_text
+from skpointmachine.io.cells import Floats, to_floats, to_text
 
 _YEAR_LAST = r"^(\d{1,2})([/.-])(\d{1,2})[/.-](\d{4}|\d{2})\b"
 _YEAR_FIRST = r"^(\d{4})[/.年](\d{1,2})[/.月](\d{1,2})日?"

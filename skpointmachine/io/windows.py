@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from .limits import check_size
-from .signal_set import SignalSet
+from skpointmachine.io.limits import check_size
+from skpointmachine.io.signal_set import SignalSet
 
 
 def cut_windows(recordings: SignalSet, window: int, hop: int, origin: str) -> SignalSet:

@@ -9,9 +9,9 @@ NEAR_FENCE, FAR_FENCE = 1e-3, 1e-10  # probabilities under that tail
 EVIDENT_SHARE = 0.03  # beyond the near fence: more than a heavy healthy tail accounts for
 
 
-def curves_needed(rate: float) -> int:
+def scores_needed(rate: float) -> int:
     """Return the fewest held-out scores from which a p-value can reach `rate`."""
-    return math.ceil(1 / rate - 1e-9) - 1
+    return max(1, math.ceil(1 / rate - 1e-9) - 1)
 
 
 def fence(scores: np.ndarray, probability: float = NEAR_FENCE) -> float:

@@ -2,7 +2,7 @@
 
 import math
 from numbers import Integral
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,89 +12,15 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_consistent_length, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from skpointmachine.kernels import conformal
+from skpointmachine.kernels.discriminant import Discriminant, Floats, Indices
 from skpointmachine.kernels.vibration_features import VIEW_WIDTH
 from skpointmachine.labels import check_labelled_table, encode_classes
 from skpointmachine.parameters import check_integer, check_real
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
-
 _N_FOLDS = 5
 # Without any, a block with more columns than recordings has no inverse.
 _MIN_SHRINKAGE = 1e-6
-# How many times the usual deviation from its class makes a training recording a sensor failure.
-_GROSS_DEVIATION = 20.0
-# A column that varies by less than this share of its size differs only by rounding.
-_ROUNDING = 1e-10
-
-
-def _blocks(n_features: int, block_size: int) -> list[slice]:
-    return [slice(start, start + block_size) for start in range(0, n_features, block_size)]
-
-
-def _plausible_rows(X: Floats, classes: Indices) -> NDArray[np.bool_]:
-    """Mask out recordings so far from their class that they would ruin its mean."""
-    members = [classes == k for k in range(classes.max() + 1)]
-    medians = np.array([np.median(X[rows], axis=0) for rows in members])
-    deviation = np.abs(X - medians[classes])
-    usual = np.median(deviation, axis=0)
-    varies = usual > _ROUNDING * np.abs(medians).max(axis=0)
-    distance = (deviation[:, varies] / usual[varies]).sum(axis=1)
-    # A class that is scattered as a whole is judged by its own scatter, and so is never emptied.
-    class_scatter = np.array([np.median(distance[rows]) for rows in members])
-    return np.asarray(
-        distance <= _GROSS_DEVIATION * np.maximum(class_scatter, varies.sum())[classes]
-    )
-
-
-class _Discriminant(NamedTuple):
-    """Class means, and a whitening matrix per block of columns, stacked row on row."""
-
-    means: Floats
-    whitening: Floats
-
-    @classmethod
-    def fit(cls, X: Floats, classes: Indices, block_size: int, shrinkage: float) -> Self:
-        plausible = _plausible_rows(X, classes)
-        X, classes = X[plausible], classes[plausible]
-        means = np.array([X[classes == k].mean(axis=0) for k in range(classes.max() + 1)])
-        residuals = X - means[classes]
-
-        # A few recordings can agree by chance, so part of the spread between classes is added:
-        # mostly its median, which one far-off class, such as dead sensors, cannot inflate.
-        spread = np.median(np.abs(X - np.median(X, axis=0)), axis=0)
-        total = X.std(axis=0)
-        variance = residuals.var(axis=0) + (0.1 * spread) ** 2 + (0.001 * total) ** 2
-        varies = total > _ROUNDING * np.abs(X).max(axis=0)
-        inverse_scale = np.divide(1, np.sqrt(variance), out=np.zeros_like(total), where=varies)
-        residuals *= inverse_scale
-
-        whitening = np.zeros((X.shape[1], min(block_size, X.shape[1])))
-        for block in _blocks(X.shape[1], block_size):
-            part = residuals[:, block]
-            width = part.shape[1]
-            covariance = (1 - shrinkage) * part.T @ part / len(part) + shrinkage * np.eye(width)
-            decorrelation = np.linalg.inv(np.linalg.cholesky(covariance)).T
-            whitening[block, :width] = inverse_scale[block, None] * decorrelation
-        return cls(means, whitening)
-
-    def judge(self, X: Floats) -> tuple[Floats, Floats]:
-        """Return each class's log-likelihood, and the distance to the likeliest class."""
-        log_likelihood = np.zeros((len(X), len(self.means)))
-        total_squares = np.zeros_like(log_likelihood)
-        in_use = np.asarray(self.whitening.any(axis=1))
-        for block in _blocks(*self.whitening.shape):
-            width = in_use[block].sum()
-            if width == 0:
-                continue
-            points = X[:, block] @ self.whitening[block]
-            centres = self.means[:, block] @ self.whitening[block]
-            squares = np.column_stack([((points - centre) ** 2).sum(axis=1) for centre in centres])
-            # Student's t, with as many degrees of freedom as columns.
-            log_likelihood -= width * np.log1p(squares / width)
-            total_squares += squares
-        to_likeliest = total_squares[np.arange(len(X)), log_likelihood.argmax(axis=1)]
-        return log_likelihood, np.sqrt(to_likeliest / max(in_use.sum(), 1))
 
 
 def _held_out_folds(X: Floats, classes: Indices, groups: ArrayLike | None) -> list[Indices]:
@@ -133,14 +59,13 @@ def _fit_temperature(log_likelihood: Floats, classes: Indices) -> float:
 
 def _unknown_threshold(distances: Floats, rate: float) -> float:
     """Take the conformal quantile, which one more known recording exceeds at most at `rate`."""
-    n_above = math.floor(rate * (len(distances) + 1) + 1e-9)
-    if n_above == 0:
+    if len(distances) < conformal.scores_needed(rate):
         raise ValueError(
-            f"unknown_rate={rate} needs at least {math.ceil(1 / rate - 1e-9) - 1} recordings "
+            f"unknown_rate={rate} needs at least {conformal.scores_needed(rate)} recordings "
             f"that can be held out, and there are {len(distances)}. Raise the rate or add "
             "recordings; those of a class with only one recording or group do not count."
         )
-    return float(np.sort(distances)[-min(n_above, len(distances))])
+    return -conformal.threshold(np.sort(-distances), rate)
 
 
 class ConditionClassifier(ClassifierMixin, BaseEstimator):
@@ -319,10 +244,10 @@ class ConditionClassifier(ClassifierMixin, BaseEstimator):
                 f"unknown_label must be a string or an integer; got {self.unknown_label!r}."
             )
 
-    def _discriminant(self, table: Floats, classes: Indices) -> _Discriminant:
-        return _Discriminant.fit(table, classes, self.block_size, self.shrinkage)
+    def _discriminant(self, table: Floats, classes: Indices) -> Discriminant:
+        return Discriminant.fit(table, classes, self.block_size, self.shrinkage)
 
     def _judge(self, X: ArrayLike) -> tuple[Floats, Floats]:
         check_is_fitted(self, "means_")
         table = validate_data(self, X, dtype=np.float64, reset=False)
-        return _Discriminant(self.means_, self.whitening_).judge(table)
+        return Discriminant(self.means_, self.whitening_).judge(table)

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..binary import Arrays
-from ..cells import to_text
-from ..names import bare, find, matches, only, role_of
-from ..options import ReadOptions
-from ..samples import Reading, read_samples, stack_channels
-from ..signal_set import SignalSet
-from .detect import MAX_CHANNELS
+from skpointmachine.io.binary import Arrays
+from skpointmachine.io.cells import to_text
+from skpointmachine.io.layouts.detect import MAX_CHANNELS
+from skpointmachine.io.names import bare, find, matches, only, role_of
+from skpointmachine.io.options import ReadOptions
+from skpointmachine.io.samples import Reading, read_samples, stack_channels
+from skpointmachine.io.signal_set import SignalSet
 
 
 def read_arrays(source: Arrays, options: ReadOptions) -> SignalSet:

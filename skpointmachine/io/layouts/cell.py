@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..cells import find_decimal, is_blank, kind_of, to_floats, to_text
-from ..options import ReadOptions
-from ..roles import Roles, filter_rows, find_roles
-from ..samples import Reading, read_samples, stack_channels, unreadable
-from ..signal_set import SignalSet
-from ..table import OVERFLOW, OVERFLOW_PROBLEM, Table
-from .channel_rows import describe_rows
-from .values import choose_values
+from skpointmachine.io.cells import find_decimal, is_blank, kind_of, to_floats, to_text
+from skpointmachine.io.layouts.channel_rows import describe_rows
+from skpointmachine.io.layouts.values import choose_values
+from skpointmachine.io.options import ReadOptions
+from skpointmachine.io.roles import Roles, filter_rows, find_roles
+from skpointmachine.io.samples import Reading, read_samples, stack_channels, unreadable
+from skpointmachine.io.signal_set import SignalSet
+from skpointmachine.io.table import OVERFLOW, OVERFLOW_PROBLEM, Table
 
 _EXCEL_CELL_LIMIT = 32_767
 

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..cells import spell, to_text
-from ..names import find, fold, listing, matches
-from ..options import ReadOptions
-from ..roles import Roles, describe, join_time, read_times
-from ..samples import Reading, stack_channels, unreadable
-from ..signal_set import SignalSet
-from ..table import OVERFLOW, Table
+from skpointmachine.io.cells import spell, to_text
+from skpointmachine.io.names import find, fold, listing, matches
+from skpointmachine.io.options import ReadOptions
+from skpointmachine.io.roles import Roles, describe, join_time, read_times
+from skpointmachine.io.samples import Reading, stack_channels, unreadable
+from skpointmachine.io.signal_set import SignalSet
+from skpointmachine.io.table import OVERFLOW, Table
 
 
 def number_groups(keys: Sequence[pd.Series], n_rows: int) -> NDArray[np.intp]:

@@ -1,8 +1,8 @@
 """Tell the layouts of a table apart."""
 
-from ..names import listing, matches, numbered_runs, role_of
-from ..options import ReadOptions
-from ..table import Table
+from skpointmachine.io.names import listing, matches, numbered_runs, role_of
+from skpointmachine.io.options import ReadOptions
+from skpointmachine.io.table import Table
 
 MAX_CHANNELS = 16  # More columns of numbers than this are samples and not channels.
 

@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..cells import Floats, to_floats, to_text
-from ..names import listing, role_of
-from ..options import ReadOptions
-from ..roles import Roles, describe, filter_rows, find_roles, join_time
-from ..samples import Reading, read_samples, stack_channels, unreadable
-from ..signal_set import SignalSet
-from ..table import OVERFLOW, OVERFLOW_PROBLEM, Table
-from ..times import UNIX_SECONDS, to_ticks
-from .channel_rows import choose_channels, gather_channels, number_groups
-from .values import choose_values
+from skpointmachine.io.cells import Floats, to_floats, to_text
+from skpointmachine.io.layouts.channel_rows import choose_channels, gather_channels, number_groups
+from skpointmachine.io.layouts.values import choose_values
+from skpointmachine.io.names import listing, role_of
+from skpointmachine.io.options import ReadOptions
+from skpointmachine.io.roles import Roles, describe, filter_rows, find_roles, join_time
+from skpointmachine.io.samples import Reading, read_samples, stack_channels, unreadable
+from skpointmachine.io.signal_set import SignalSet
+from skpointmachine.io.table import OVERFLOW, OVERFLOW_PROBLEM, Table
+from skpointmachine.io.times import UNIX_SECONDS, to_ticks
 
 
 def read_long(table: Table, options: ReadOptions) -> SignalSet:

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..cells import Cells, Floats, is_blank, to_floats
-from ..names import bare, find, numbered_runs, only, role_of
-from ..options import ReadOptions
-from ..roles import Roles, filter_rows, find_roles
-from ..samples import read_samples, stack_channels, unreadable
-from ..signal_set import SignalSet
-from ..table import OVERFLOW_PROBLEM, Table
-from .channel_rows import describe_rows
-from .detect import MAX_CHANNELS
+from skpointmachine.io.cells import Cells, Floats, is_blank, to_floats
+from skpointmachine.io.layouts.channel_rows import describe_rows
+from skpointmachine.io.layouts.detect import MAX_CHANNELS
+from skpointmachine.io.names import bare, find, numbered_runs, only, role_of
+from skpointmachine.io.options import ReadOptions
+from skpointmachine.io.roles import Roles, filter_rows, find_roles
+from skpointmachine.io.samples import read_samples, stack_channels, unreadable
+from skpointmachine.io.signal_set import SignalSet
+from skpointmachine.io.table import OVERFLOW_PROBLEM, Table
 
 
 def read_rows(table: Table, options: ReadOptions) -> SignalSet:

@@ -1,9 +1,9 @@
 """Choose the columns that hold samples."""
 
-from ..names import bare, find, only, role_of
-from ..options import ReadOptions
-from ..roles import Roles
-from ..table import Table
+from skpointmachine.io.names import bare, find, only, role_of
+from skpointmachine.io.options import ReadOptions
+from skpointmachine.io.roles import Roles
+from skpointmachine.io.table import Table
 
 
 def choose_values(table: Table, roles: Roles, options: ReadOptions, kind: str) -> list[str]:
