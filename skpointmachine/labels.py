@@ -43,6 +43,14 @@ def stratified_splits(y: np.ndarray, groups: Any, max_splits: int, seed: int) ->
             f"Class {smallest!r} has only 1 {unit}, so it cannot be both trained on and tested. "
             f"Add a second {unit} or remove the class."
         )
-    splitter = StratifiedKFold if groups is None else StratifiedGroupKFold
-    folds = splitter(min(max_splits, sizes[smallest]), shuffle=True, random_state=seed)
-    return list(folds.split(y, y, groups))
+    return shuffled_folds(y, groups, min(max_splits, sizes[smallest]), seed)
+
+
+def shuffled_folds(y: np.ndarray, groups: Any, n_splits: int, seed: int) -> Splits:
+    """Return stratified folds that keep any `groups` whole."""
+    if groups is None:
+        return list(StratifiedKFold(n_splits, shuffle=True, random_state=seed).split(y, y))
+    # The groups are renumbered at random: in scikit-learn 1.7, shuffle=True loses the strata.
+    names, numbers = np.unique(groups, return_inverse=True)
+    renumbered = np.random.default_rng(seed).permutation(len(names))[numbers]
+    return list(StratifiedGroupKFold(n_splits).split(y, y, renumbered))

@@ -7,9 +7,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import BaseCrossValidator, StratifiedGroupKFold, StratifiedKFold
+from sklearn.model_selection import BaseCrossValidator
 
 from skpointmachine.current.verdicts import last_step
+from skpointmachine.labels import shuffled_folds
 from skpointmachine.parameters import Seed, as_generator, check_integer
 
 Split = tuple[np.ndarray, np.ndarray]
@@ -137,9 +138,7 @@ class DetectionKFold(BaseCrossValidator):
         """Yield the training and test rows of each fold."""
         is_healthy = healthy_mask(y, self.healthy)
         seed = int(as_generator(self.random_state).integers(2**31))
-        splitter = StratifiedKFold if groups is None else StratifiedGroupKFold
-        folds = splitter(self.n_splits, shuffle=True, random_state=seed)
-        splits = list(folds.split(X, is_healthy, groups))
+        splits = shuffled_folds(is_healthy, groups, self.n_splits, seed)
         if any(len(np.unique(is_healthy[test])) < 2 for _, test in splits):
             unit = "curves" if groups is None else "groups with curves"
             raise ValueError(
