@@ -83,11 +83,12 @@ class StatelessSignalTransformer(StatelessMixin, SignalTransformer):
     """
 
     n_jobs: int | None
+    _workers = "threads"  # the kernels release the GIL; a backend that the user chose still wins
 
     def transform(self, X: Any) -> np.ndarray:
         """Transform each signal; outputs of unequal length are padded with NaN."""
         signals = self._check_input(X)
-        results = _map_signals(self._signal_function(), signals, self.n_jobs)
+        results = _map_signals(self._signal_function(), signals, self.n_jobs, self._workers)
         first = next(results)
         if len(signals) == 1:
             return first[None]
@@ -114,7 +115,7 @@ def _place(target: np.ndarray, result: np.ndarray) -> None:
 
 
 def _map_signals(
-    function: Callable[[np.ndarray], np.ndarray], signals: Signals, n_jobs: int | None
+    function: Callable[[np.ndarray], np.ndarray], signals: Signals, n_jobs: int | None, workers: str
 ) -> Iterator[np.ndarray]:
     """Yield ``function(signal)`` in order, holding only a few tasks' signals at once."""
     # Freeing one large block, never touched, teaches glibc to keep work arrays from one signal to
@@ -128,8 +129,7 @@ def _map_signals(
     size = max(1, min(per_batch, len(signals) // (8 * n_workers)))
     starts = range(0, len(signals), size)
     tasks = (delayed(_apply)(function, list(signals[start : start + size])) for start in starts)
-    # The kernels release the GIL, so threads do; a backend that the user chose still wins.
-    for results in Parallel(n_jobs, prefer="threads", return_as="generator")(tasks):
+    for results in Parallel(n_jobs, prefer=workers, return_as="generator")(tasks):
         yield from results
 
 

@@ -125,6 +125,8 @@ def _as_rows(X: Any) -> np.ndarray | list[np.ndarray]:
         )
     if issparse(X):
         raise TypeError("Signals cannot be sparse; call X.toarray() first.")
+    if isinstance(X, np.ma.MaskedArray):
+        X = np.ma.filled(X.astype(np.float64), np.nan)
     if not isinstance(X, list | tuple):
         # na_value turns the missing values of pandas' nullable types into padding.
         X = X.to_numpy(na_value=np.nan) if _is_nullable_frame(X) else np.asarray(X)

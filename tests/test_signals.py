@@ -56,6 +56,12 @@ def test_a_changed_channel_count_is_refused():
         check_signals(np.ones((1, 2, 5)), n_channels=3)
 
 
+def test_masked_samples_are_padding():
+    assert_array_equal(
+        check_signals(np.ma.masked_equal([[1, 2, 3], [4, 5, -1]], -1)).lengths, [3, 2]
+    )
+
+
 def test_missing_values_of_nullable_columns_are_padding():
     frame = pd.DataFrame([[1, 2, 3], [4, 5, None]], dtype="Int64")
     assert_array_equal(check_signals(frame).lengths, [3, 2])

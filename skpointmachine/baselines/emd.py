@@ -29,6 +29,8 @@ class EMDDecomposer(Decomposer, auto_wrap_output_keys=None):
     (2, 3, 256)
     """
 
+    _workers = "processes"  # sifting holds the GIL
+
     def __init__(
         self, n_modes: int = 12, *, max_siftings: int = 20, n_jobs: int | None = None
     ) -> None:

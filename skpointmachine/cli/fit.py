@@ -79,16 +79,12 @@ def _fit_current(
     )
     model = _fit(model, args, table, signals)
     detector = (model.pooled_ if args.per else model)[-1]
-    unflagged = np.flatnonzero(detector.training_scores_ >= detector.offset_)
     extras: dict[str, Any] = {"training_ids": table["id"].to_numpy(str), "explainer": None}
     if args.method != "recommended":  # which keeps its own
-        rows = evenly(unflagged, MAX_EXAMPLES)
+        rows = evenly(np.flatnonzero(detector.training_scores_ >= detector.offset_), MAX_EXAMPLES)
         extras["explainer"] = CurveExplainer().fit([signals[row] for row in rows], ids=rows)
-    summary = (
-        f"The false-alarm rate is {detector.false_alarm_rate_:.2g}, and "
-        f"{len(signals) - len(unflagged)} of them are flagged."
-    )
-    return model, extras, summary
+    owner = "The pooled model's" if args.per else "The"
+    return model, extras, f"{owner} false-alarm rate is {detector.false_alarm_rate_:.2g}."
 
 
 def _fit_vibration(

@@ -31,7 +31,15 @@ def read_input(
     if "where" in given:
         given["where"] = _conditions(given["where"])
     options: Any = {**(remembered or {}), **given}
-    found = read_signals(args.input, on_error=on_error, **options)
+    try:
+        found = read_signals(args.input, on_error=on_error, **options)
+    except ValueError as error:
+        inherited = (name for name, value in options.items() if value and name not in given)
+        if any(f"{name}=" in str(error) for name in inherited):
+            raise ValueError(
+                f"{error} That option is the model's; see --forget-options."
+            ) from error
+        raise
     for note in found.notes:
         tell(note)
     return found

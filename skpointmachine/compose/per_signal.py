@@ -57,6 +57,11 @@ class PerSignal(StatelessSignalTransformer):
             names = step.get_feature_names_out(names)
         return names
 
+    @property
+    def _workers(self) -> str:  # type: ignore[override]
+        wishes = {getattr(step, "_workers", None) for step in _steps(self.transformer)}
+        return "processes" if "processes" in wishes else "threads"
+
     def _check_parameters(self) -> None:
         for step in _steps(self.transformer):
             if not hasattr(step, "transform") or get_tags(step).requires_fit:
@@ -78,6 +83,8 @@ class PerSignal(StatelessSignalTransformer):
         for step in steps:
             if hasattr(step, "n_jobs"):
                 step.set_params(n_jobs=None)  # it has one signal, and must not split the cache
+            if hasattr(step, "set_output"):
+                step.set_output(transform="default")
         if self.memory is None:
             return partial(_run, steps, None)
         key = joblib.hash((__version__, steps))

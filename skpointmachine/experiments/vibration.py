@@ -84,6 +84,9 @@ def compare_vibration(
         (seed, *_split(np.flatnonzero(directions == direction), y, groups, seed))
         for direction, seed in product(np.unique(directions), seeds)
     ]
+    if set(methods) != {"recommended"}:
+        for _, train, _ in trials:
+            _check_tunable(y[train], train if groups is None else groups[train])
     tested = np.concatenate([test for _, _, test in trials])
     predictions = pd.DataFrame(
         {
@@ -122,6 +125,15 @@ def _split(
         return train_test_split(rows, test_size=TEST_SHARE, stratify=y[rows], random_state=seed)
     test = np.concatenate([fold for _, fold in folds[: round(TEST_SHARE * len(folds))]])
     return np.delete(rows, test), rows[test]
+
+
+def _check_tunable(y: np.ndarray, recordings: np.ndarray) -> None:
+    sizes = pd.Series(recordings).groupby(y).nunique()
+    if sizes.min() < 2:
+        raise ValueError(
+            f"Condition {sizes.idxmin()!r} has too few recordings for the papers' methods, which "
+            "need three: one to test, and two for the swarm's folds."
+        )
 
 
 def _summarise(predictions: pd.DataFrame, methods: list[str], n_seeds: int) -> VibrationComparison:

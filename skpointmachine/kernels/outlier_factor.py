@@ -36,12 +36,14 @@ class OutlierFactor:
 
     def __init__(self, references: np.ndarray, n_neighbors: int) -> None:
         self.n_neighbors = n_neighbors
-        self._unit = float(np.abs(references).max()) or 1.0  # so that no square underflows
+        # A usual row's size, and not the largest: one sensor glitch must not make the rest copies.
+        sizes = np.abs(references).max(axis=1)
+        self._unit = float(np.median(sizes[sizes > 0])) if sizes.any() else 1.0
         # An order that follows the content settles ties alike in every unit and order of rows.
         order = np.argsort(
             references @ np.sqrt(2.0 + np.arange(references.shape[1])), kind="stable"
         )
-        self._references = np.asfortranarray(references[order] / self._unit)
+        self._references = np.asfortranarray(self._scaled(references[order]))
         self._gap = COPY_GAP * self._usual_spacing()
         distances, rows = self._neighbours(self._references, without_copies=False)
         self._radii = distances.max(axis=1)
@@ -55,8 +57,11 @@ class OutlierFactor:
 
         `without_copies` leaves out all copies of the row, not only the row itself.
         """
-        scaled = np.minimum(np.maximum(table / self._unit, -FARTHEST), FARTHEST)
-        return _factors(*self._neighbours(scaled, without_copies), self._radii, self._densities)
+        neighbours = self._neighbours(self._scaled(table), without_copies)
+        return _factors(*neighbours, self._radii, self._densities)
+
+    def _scaled(self, table: np.ndarray) -> np.ndarray:
+        return np.minimum(np.maximum(table / self._unit, -FARTHEST), FARTHEST)
 
     def _usual_spacing(self) -> float:
         """Return the median distance from a reference to the nearest that differs."""

@@ -40,8 +40,9 @@ def throw_chart(explanation: Explanation) -> dict[str, Any]:
     }
 
 
-def timeline_chart(throws: pd.DataFrame, first: pd.Timestamp, last: pd.Timestamp) -> dict[str, Any]:
+def timeline_chart(throws: pd.DataFrame) -> dict[str, Any]:
     """Lay out scores over time, keeping the worst throw of each column."""
+    first, last = throws["time"].min(), throws["time"].max()
     seconds, span = (throws["time"] - first).dt.total_seconds(), (last - first).total_seconds()
     seconds, scores = seconds.to_numpy(), throws["score"].to_numpy()
     columns = Axis(0, span, 0, MAX_COLUMNS)(seconds).astype(int)

@@ -84,7 +84,7 @@ def _timelines(timed: pd.DataFrame) -> tuple[list[dict[str, Any]], int]:
     timelines = [
         {
             "name": name,
-            "chart": charts.timeline_chart(throws, timed["time"].min(), timed["time"].max()),
+            "chart": charts.timeline_chart(throws),
             "n_throws": len(throws),
             "n_flagged": (throws["verdict"] == "faulty").sum(),
         }

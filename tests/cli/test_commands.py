@@ -97,6 +97,7 @@ def test_unreadable_signals_get_rows_and_fit_refuses_them(export, capsys):
         ("score m export.csv -o nowhere/r.csv", "folder does not exist"),
         ("score export.csv export.csv -o r.csv", "not a skpointmachine model"),
         ("score m three.npy --forget-options -o r.csv", "3 channel(s), but the model"),
+        ("score m other.csv -o r.csv", "--forget-options"),
         ("fit current missing.csv -o m", "no such file"),
         ("fit current export.csv --healthy ok -o m", "'ok' does not occur"),
         ("fit current export.csv --per depot -o m", "'depot'"),
@@ -109,6 +110,7 @@ def test_unreadable_signals_get_rows_and_fit_refuses_them(export, capsys):
 def test_errors_are_one_line_and_change_no_file(export, line, message, capsys):
     run("fit current export.csv -o m")
     np.save("three.npy", np.random.default_rng(0).random((4, 3, 99)))
+    Path("other.csv").write_text("id,amps\n1,2\n1,3\n")
     before = {path: path.read_bytes() for path in Path().iterdir()}
     capsys.readouterr()
     assert run(line) == 1

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from sklearn import config_context
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
@@ -25,6 +26,12 @@ def steps(**params):
 def test_it_gives_what_the_steps_give(recordings):
     X = recordings[0]
     assert_array_equal(spm.PerSignal(steps(), n_jobs=2).fit_transform(X), steps().fit_transform(X))
+
+
+def test_a_global_wish_for_dataframes_applies_to_the_outside_only(recordings):
+    with config_context(transform_output="pandas"):
+        table = spm.PerSignal(steps()).fit_transform(recordings[0])
+    assert table.columns[-1] == "channel0_mode2_scale20"
 
 
 def test_a_search_decomposes_each_recording_once(recordings, decompositions, tmp_path):

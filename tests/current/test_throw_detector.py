@@ -69,6 +69,16 @@ def test_only_the_duration_sees_a_slow_throw_that_is_recorded_without_its_end():
         assert flagged.mean() == pytest.approx(caught, abs=0.1)
 
 
+@pytest.mark.parametrize("glitch", [9999, 65_535e3, 3.4e38])
+def test_one_glitch_in_training_blinds_nothing(glitch):
+    X = HEALTHY[:300].copy()
+    X[0, 50] = glitch
+    detector = spm.ThrowDetector()
+    assert detector.fit_predict(X)[0] == -1
+    assert (detector.predict(FAULTS) == -1).mean() > 0.85
+    assert (detector.predict(UNSEEN) == -1).mean() < 0.03
+
+
 def test_fit_predict_judges_each_curve_against_the_others():
     X = np.vstack([HEALTHY[:200], FAULTS[:15]])
     detector = spm.ThrowDetector()

@@ -53,6 +53,13 @@ def test_the_vibration_tables_have_the_papers_test_sizes():
     )
 
 
+def test_too_few_recordings_for_the_swarm_are_refused_at_once():
+    with pytest.raises(ValueError, match="need three"):
+        spm.compare_vibration(
+            *make_vibration_signals(2, n_samples=64, random_state=0), groups=range(16)
+        )
+
+
 def test_windows_of_a_recording_stay_on_one_side_down_to_the_swarm(monkeypatch):
     # The labels are arbitrary, so only recognising a recording could beat chance.
     X, _ = make_vibration_signals(4, n_samples=512, random_state=0)
