@@ -76,6 +76,8 @@ def current() -> None:
         spm.CurveExplainer(),
     ):
         fit_and_use(model, X, y, N_CURVES)
+    gru = spm.make_current_detector("gru-70", random_state=0)
+    row("`gru-70`, trained in full", "", duration(once(lambda: gru.fit(X[:N_CURVES]))), "")
     machines = np.arange(len(X)) // 330
 
     def per_machine(n: int) -> None:

@@ -1,6 +1,7 @@
 """What the transformers of signals have in common."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -109,6 +110,15 @@ class StatelessSignalTransformer(StatelessMixin, SignalTransformer):
         return len(first) if first.ndim == 1 else signals.lengths.max()
 
 
+@cache
+def _keep_work_arrays() -> None:
+    """Free one large block, never touched, which teaches glibc to keep smaller ones for reuse.
+
+    Getting each signal's work arrays anew from the system would take a third of the time.
+    """
+    np.empty(30 * 2**20, np.uint8)
+
+
 def _place(target: np.ndarray, result: np.ndarray) -> None:
     target[..., : result.shape[-1]] = result
     target[..., result.shape[-1] :] = np.nan
@@ -118,9 +128,7 @@ def _map_signals(
     function: Callable[[np.ndarray], np.ndarray], signals: Signals, n_jobs: int | None, workers: str
 ) -> Iterator[np.ndarray]:
     """Yield ``function(signal)`` in order, holding only a few tasks' signals at once."""
-    # Freeing one large block, never touched, teaches glibc to keep work arrays from one signal to
-    # the next. Getting them anew from the system would take a third of the time.
-    np.empty(30 * 2**20, np.uint8)
+    _keep_work_arrays()
     n_workers = effective_n_jobs(n_jobs)
     if n_workers == 1 or len(signals) == 1:
         yield from map(function, signals)
