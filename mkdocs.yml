@@ -1,5 +1,6 @@
 site_name: skpointmachine
 theme: readthedocs
+extra_css: [tables.css]
 markdown_extensions: [tables]
 validation:
   anchors: warn
