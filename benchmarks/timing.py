@@ -73,7 +73,7 @@ def versus(work: str, ours: float, peer: str, theirs: float) -> None:
     row(work, duration(ours), peer, duration(theirs), f"{ratio:,.{1 if ratio < 20 else 0}f}x")
 
 
-def chosen(parts: Sequence[Callable[..., None]], names: Sequence[str] | None = None) -> Any:
+def chosen(parts: Sequence[Callable[..., None]]) -> Any:
     """Return the parts named on the command line, or all."""
     known: Mapping[str, Callable[..., None]] = {part.__name__: part for part in parts}
-    return [known[name] for name in (sys.argv[1:] if names is None else names) or known]
+    return [known[name] for name in sys.argv[1:] or known]

@@ -77,7 +77,7 @@ def is_healthy(table: pd.DataFrame, healthy: Sequence[str]) -> np.ndarray:
     found = table["label"].fillna("").astype(str).str.casefold()
     for label in healthy:
         if not (found == label.casefold()).any():
-            present = listing(table["label"].dropna().unique()) or "none; see label_column="
+            present = listing(table["label"].dropna().unique())
             raise ValueError(
                 f"The healthy label {label!r} does not occur. The labels are: {present}."
             )

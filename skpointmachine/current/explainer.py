@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from skpointmachine.current.views import CurveShape
 from skpointmachine.kernels.neighbours import nearest
-from skpointmachine.kernels.outlier_factor import FARTHEST
+from skpointmachine.kernels.outlier_factor import as_float32
 from skpointmachine.parameters import check_integer
 from skpointmachine.records import bounds_of
 from skpointmachine.signals import Batch, check_signals
@@ -92,8 +92,7 @@ class CurveExplainer(BaseEstimator):
         signals = check_signals(X, len(self.samples_))
         healthy = Batch(self.samples_, self.bounds_).split()
         queries, references = (
-            np.clip(self.shape_.transform(curves), -FARTHEST, FARTHEST).astype(np.float32)
-            for curves in (signals, healthy)
+            as_float32(self.shape_.transform(curves)) for curves in (signals, healthy)
         )
         found = nearest(queries, references, min(self.n_neighbors + 1, len(healthy)))
         explanations = []

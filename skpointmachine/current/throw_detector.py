@@ -13,7 +13,7 @@ from skpointmachine.current.explainer import CurveExplainer, Explanation
 from skpointmachine.current.views import CurveShape, PhaseStatistics
 from skpointmachine.kernels import conformal
 from skpointmachine.kernels.fingerprints import fingerprints
-from skpointmachine.kernels.outlier_factor import FARTHEST, OutlierFactor
+from skpointmachine.kernels.outlier_factor import OutlierFactor, as_float32
 from skpointmachine.signals import Signals, check_signals
 
 MIN_SPREAD = 0.01  # of log factors, for training sets that are mostly ties
@@ -131,7 +131,7 @@ class ThrowDetector(AlarmDetector):
 
     def _tables(self, signals: Signals) -> list[np.ndarray]:
         tables = (np.asarray(view.transform(_given_to(view, signals))) for view in self.views_)
-        return [np.clip(table, -FARTHEST, FARTHEST).astype(np.float32) for table in tables]
+        return [as_float32(table) for table in tables]
 
     def _rebuild(self) -> None:
         self._common = _Panel(self.references_, self.n_neighbors_)
@@ -151,9 +151,12 @@ class ThrowDetector(AlarmDetector):
 
     def _learn_rare_shapes(self, signals: Signals, plan: Plan) -> np.ndarray:
         """Give a fleet's recurring outliers a panel of their own, and return their rows."""
-        distinct, scores = plan.distinct, self.training_scores_[plan.distinct]
+        distinct = plan.distinct
+        if len(distinct) < recurring.MIN_FLEET:
+            return distinct[:0]
+        scores = self.training_scores_[distinct]
         outliers = distinct[scores < min(conformal.fence(scores), self.offset_)]
-        if len(distinct) < recurring.MIN_FLEET or len(outliers) < recurring.MIN_RECURRENCE:
+        if len(outliers) < recurring.MIN_RECURRENCE:
             return outliers[:0]
         candidates = evenly(outliers, recurring.MAX_CANDIDATES)
         tables = self._tables(signals[candidates])

@@ -14,6 +14,11 @@ SAME = 1e-4  # of that gap: closer than this is the same curve, up to round-off
 FARTHEST = 1e15  # coordinates are clipped here, so that float32 squares stay finite
 
 
+def as_float32(table: np.ndarray) -> np.ndarray:
+    """Return a table in the precision that is fastest to search, with no value that overflows."""
+    return np.clip(table, -FARTHEST, FARTHEST).astype(np.float32)
+
+
 def choose_neighbours(n_neighbors: int | None, n_references: int) -> int:
     """Return k: the user's, or one that follows the training size."""
     if n_neighbors is None:

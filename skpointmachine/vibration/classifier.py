@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from skpointmachine.kernels import conformal
 from skpointmachine.kernels.discriminant import Discriminant, Floats, Indices
+from skpointmachine.kernels.fingerprints import row_fingerprints
 from skpointmachine.kernels.vibration_features import VIEW_WIDTH
 from skpointmachine.labels import check_labelled_table, encode_classes
 from skpointmachine.parameters import check_integer, check_real
@@ -26,7 +27,7 @@ _MIN_SHRINKAGE = 1e-6
 def _held_out_folds(X: Floats, classes: Indices, groups: ArrayLike | None) -> list[Indices]:
     """Deal whole groups into folds, class by class. With no groups, exact repeats form them."""
     if groups is None:
-        keys = np.array([row.tobytes() for row in X], dtype=object)
+        keys = row_fingerprints(X)
     else:
         keys = column_or_1d(groups)
         check_consistent_length(X, keys)

@@ -11,6 +11,7 @@ from sklearn.utils.class_weight import compute_class_weight
 
 from skpointmachine.kernels.svm import predict_fold
 from skpointmachine.labels import Splits
+from skpointmachine.records import bounds_of
 
 Score = Callable[[float, float], float]
 COMPILED_SCORERS = (None, "accuracy", "balanced_accuracy")
@@ -40,7 +41,7 @@ def compiled_score(
         if scoring == "balanced_accuracy":
             credit /= np.bincount(numbers[test])[numbers[test]]
         by_class = train[np.argsort(numbers[train], kind="stable")]
-        bounds = np.concatenate([[0], sizes.cumsum()])
+        bounds = bounds_of(sizes)
         folds.append(_Fold(by_class, bounds, classes, weights, test, credit / credit.sum()))
 
     def score(C: float, gamma: float) -> float:
