@@ -13,7 +13,7 @@ import pandas as pd
 from skpointmachine.cli import with_flags
 from skpointmachine.cli.parser import READING_FLAGS
 from skpointmachine.io import SignalSet, read_signals
-from skpointmachine.io.names import bare, listing
+from skpointmachine.io.names import fold, listing, matches
 
 
 def tell(message: str) -> None:
@@ -53,12 +53,15 @@ def refuse_flags(args: Namespace, **schemes: str) -> None:
 
 
 def column(table: pd.DataFrame, name: str) -> pd.Series:
-    """Return the column that `--per` names, in any letter case."""
-    for candidate in table:
-        if bare(name) == bare(candidate) and table[candidate].notna().any():
-            return table[candidate].astype(object)
-    filled = listing(name for name in table if table[name].notna().any())
-    raise ValueError(f"--per needs the column {name!r}, but the input has only {filled}.")
+    """Return the column that `--per` names, matched as the reading options' names are."""
+    filled = [candidate for candidate in table if table[candidate].notna().any()]
+    found = matches(name, filled)
+    if len(set(map(fold, found))) != 1:  # "machine" and the file's own "MACHINE" are one column
+        count = "several" if found else "none"
+        raise ValueError(
+            f"--per {name!r} matches {count} of the columns {listing(found or filled)}."
+        )
+    return table[found[0]].astype(object)
 
 
 def labels(table: pd.DataFrame) -> np.ndarray:

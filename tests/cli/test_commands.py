@@ -65,6 +65,22 @@ def test_a_model_per_machine_and_repeats_fitted_once(export, method, capsys):
     assert_allclose(pd.read_csv("r.csv")["p_value"], expected)
 
 
+def test_per_never_guesses_between_two_columns(export, capsys):
+    export.assign(**{"zone (old)": "all", "zone (new)": ["a", "b"] * 100}).to_csv(
+        "z.csv", index=False
+    )
+    assert run("fit current z.csv --per 'zone (new)' -o m") == 0
+    assert set(spm.load_model("m").estimators_) == {"a", "b"}
+    assert run("fit current z.csv --per zone -o m") == 1
+    assert "matches several" in capsys.readouterr().err
+
+
+def test_per_finds_its_column_in_any_letter_case(export):
+    export.rename(columns=str.upper).to_csv("upper.csv", index=False)
+    assert run("fit current upper.csv --per Machine -o m") == 0
+    assert len(spm.load_model("m").estimators_) == 2
+
+
 def test_a_filter_is_remembered_and_can_be_lifted(export, capsys):
     run("fit current export.csv --where label=healthy -o m")
     run("score m export.csv -o r.csv")
