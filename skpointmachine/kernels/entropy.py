@@ -1,4 +1,9 @@
-"""Multiscale permutation entropy."""
+"""Multiscale permutation entropy.
+
+Only the order of the block means matters, so differences of one running sum of rounded samples
+stand in for them. Where two are so close that the rounding could decide, as among samples
+with few decimals, the means are worked out as ``ndarray.mean`` does.
+"""
 
 import math
 
@@ -6,9 +11,11 @@ import numpy as np
 
 from skpointmachine.kernels.jit import exact_kernel
 
-TILE = 1024  # samples worked on at a time, which stay in the first-level cache
-LANES = 8
+TILE = 512  # patterns worked on at a time, which stay in the first-level cache
+LANES = 8  # of NumPy's summation
 TALLIES = 4  # a smooth mode repeats its pattern, and one counter would wait on itself
+LARGEST_SUM = 2**29  # of a block of rounded samples, so that the gap between two fits 32 bits
+SMALLEST_PEAK = 1e-290  # its inverse must stay finite
 
 
 def multiscale_entropy(series: np.ndarray, order: int, delay: int, n_scales: int) -> np.ndarray:
@@ -22,89 +29,104 @@ def multiscale_entropy(series: np.ndarray, order: int, delay: int, n_scales: int
     -------
     ndarray of shape (n_series, n_scales)
     """
-    place_values = np.array([math.factorial(order - 1 - i) for i in range(order)], np.int32)
-    return _entropies(np.ascontiguousarray(series), place_values, delay, n_scales)
+    peaks = np.maximum(series.max(axis=1), -series.min(axis=1)).clip(SMALLEST_PEAK)
+    factors = 2 ** np.floor(np.log2(LARGEST_SUM / n_scales / peaks))  # leave counts unrounded
+    lags = tuple(range(0, order * delay, delay))  # its length is compiled in, so loops unroll
+    return _entropies(np.ascontiguousarray(series), factors, lags, math.factorial(order), n_scales)
 
 
 @exact_kernel
 def _entropies(
-    series: np.ndarray, place_values: np.ndarray, delay: int, n_scales: int
+    series: np.ndarray, factors: np.ndarray, lags: tuple[int, ...], n_patterns: int, n_scales: int
 ) -> np.ndarray:
-    order = len(place_values)
-    span = (order - 1) * delay
+    span = lags[-1]
     entropies = np.empty((len(series), n_scales))
-    starts = np.zeros(n_scales + 1, np.int64)  # of each scale's means; scale 1 needs none
-    for scale in range(2, n_scales + 1):
-        starts[scale] = starts[scale - 1] + series.shape[1] // scale
-    means = np.empty(starts[-1])
-    codes, smaller = np.empty(TILE, np.int32), np.empty(TILE + span, np.int32)
-    counts = np.empty((place_values[0] * order, TALLIES), np.int32)
+    running = np.empty(series.shape[1] + 1, np.int32)
+    sums, means = np.empty(TILE + span, np.int32), np.empty(TILE + span)
+    codes, counts = np.empty(TILE, np.int32), np.empty((n_patterns, TALLIES), np.int32)
     for row in range(len(series)):
-        _coarse_grain(series[row], starts, means)
+        is_exact = _run_up(series[row], factors[row], running)
         for scale in range(1, n_scales + 1):
-            coarse = series[row] if scale == 1 else means[starts[scale - 1] : starts[scale]]
-            counts[:] = 0
-            for first in range(0, len(coarse) - span, TILE):
-                part = coarse[first : first + TILE + span]
-                _encode_patterns(part, place_values, delay, codes[: len(part) - span], smaller)
-                _count(codes[: len(part) - span], counts)
-            entropies[row, scale - 1] = _shannon_entropy(counts, len(coarse) - span)
+            total, counts[:] = series.shape[1] // scale - span, 0
+            for first in range(0, total, TILE):
+                n, start = min(TILE, total - first), first * scale
+                _block_sums(running[start:], scale, sums[: n + span])
+                # Each of the two blocks' samples is off by at most a half.
+                if is_exact or _smallest_gap(sums[: n + span], lags) > scale + 1:
+                    _encode(sums, lags, codes[:n])
+                else:
+                    _block_means(series[row, start:], scale, means[: n + span])
+                    _encode(means, lags, codes[:n])
+                _count(codes[:n], counts)
+            entropies[row, scale - 1] = _shannon_entropy(counts, total)
     return entropies
 
 
 @exact_kernel
-def _coarse_grain(series: np.ndarray, starts: np.ndarray, means: np.ndarray) -> None:
-    """Write the block means of scale ``s`` into ``means[starts[s - 1] : starts[s]]``."""
-    sums, lanes = np.empty(TILE + len(starts)), np.empty(TILE + len(starts))
-    for first in range(0, len(series), TILE):
-        part = series[first : first + len(sums)]
-        for scale in range(1, len(starts)):
-            _widen_sums(part, scale, sums, lanes)
-            low, high = -(-first // scale), -(-(first + TILE) // scale)  # blocks that start here
-            out = means[starts[scale - 1] : starts[scale]][low:high]
-            for block in range(len(out)):
-                out[block] = sums[np.uint64((low + block) * scale - first)]
-            for block in range(len(out)):
-                out[block] /= scale
+def _run_up(samples: np.ndarray, factor: float, running: np.ndarray) -> bool:
+    """Write the sum of the rounded samples before each position; tell if rounding changed none.
 
-
-@exact_kernel
-def _widen_sums(series: np.ndarray, scale: int, sums: np.ndarray, lanes: np.ndarray) -> None:
-    """Turn the sums of ``scale - 1`` samples from each position into the sums of `scale`.
-
-    Round-off decides ties between the means of quantised samples, so the additions come in the
-    order of ``ndarray.mean``: eight lanes, then the rest one by one.
+    The sums may overflow, which cancels in their differences.
     """
-    if scale % LANES:
-        _accumulate(sums, series[scale - 1 :], scale == 1)
-        return
-    _accumulate(lanes, series[scale - LANES :], scale == LANES)
-    for t in range(len(series) - scale + 1):
-        low = (lanes[t] + lanes[t + 1]) + (lanes[t + 2] + lanes[t + 3])
-        high = (lanes[t + 4] + lanes[t + 5]) + (lanes[t + 6] + lanes[t + 7])
-        sums[t] = low + high
+    total = running[0] = n_changed = 0
+    for t in range(len(samples)):
+        rounded = np.rint(samples[t] * factor)
+        running[t + 1] = np.int32(rounded)
+        n_changed += rounded * (1 / factor) != samples[t]
+    for t in range(len(running)):
+        total += running[t]
+        running[t] = total
+    return n_changed == 0
 
 
 @exact_kernel
-def _accumulate(totals: np.ndarray, values: np.ndarray, afresh: bool) -> None:
-    for t in range(len(values)):
-        totals[t] = values[t] if afresh else totals[t] + values[t]
+def _block_sums(running: np.ndarray, scale: int, sums: np.ndarray) -> None:
+    before = running[0]
+    for block in range(len(sums)):
+        after = running[np.uint64((block + 1) * scale)]
+        sums[block], before = after - before, after
 
 
 @exact_kernel
-def _encode_patterns(
-    series: np.ndarray, place_values: np.ndarray, delay: int, codes: np.ndarray, smaller: np.ndarray
-) -> None:
-    """Write each window's Lehmer code. The strict comparison ranks ties by position."""
-    order = len(place_values)
-    for lag in range(1, order):
-        # How many of the next `lag` samples are smaller is the digit `lag` places from the end.
-        later, place = series[lag * delay :], order - 1 - lag
+def _smallest_gap(sums: np.ndarray, lags: tuple[int, ...]) -> int:
+    smallest = np.int32(LARGEST_SUM)
+    for lag in lags[1:]:
+        later = sums[lag:]
         for t in range(len(later)):
-            smaller[t] = (smaller[t] if lag > 1 else 0) + (later[t] < series[t])
-        digits, value = smaller[place * delay :], place_values[place]
-        for t in range(len(codes)):
-            codes[t] = (codes[t] if lag > 1 else 0) + value * digits[t]
+            smallest = min(smallest, np.int32(abs(np.int32(later[t] - sums[t]))))
+    return smallest
+
+
+@exact_kernel
+def _block_means(x: np.ndarray, scale: int, means: np.ndarray) -> None:
+    """Add in the order of ``ndarray.mean``: eight lanes, then the rest one by one."""
+    n_turns, means[:] = scale // LANES, 0
+    for block in range(len(means) if n_turns else 0):
+        a = b = c = d = e = f = g = h = 0.0
+        for turn in range(n_turns):
+            t = block * scale + turn * LANES
+            a, b, c, d = a + x[t], b + x[t + 1], c + x[t + 2], d + x[t + 3]
+            e, f, g, h = e + x[t + 4], f + x[t + 5], g + x[t + 6], h + x[t + 7]
+        means[block] = ((a + b) + (c + d)) + ((e + f) + (g + h))
+    for place in range(n_turns * LANES, scale):
+        for block in range(len(means)):
+            means[block] += x[np.uint64(block * scale + place)]
+    for block in range(len(means)):
+        means[block] /= scale
+
+
+@exact_kernel
+def _encode(series: np.ndarray, lags: tuple[int, ...], codes: np.ndarray) -> None:
+    """Write each window's Lehmer code. The strict comparison ranks ties by position."""
+    order = len(lags)
+    for t in range(len(codes)):
+        code = 0
+        for place in range(order - 1):
+            value = series[np.uint64(t + lags[place])]
+            code *= order - place
+            for later in range(place + 1, order):
+                code += series[np.uint64(t + lags[later])] < value
+        codes[t] = code
 
 
 @exact_kernel

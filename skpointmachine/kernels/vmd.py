@@ -20,6 +20,12 @@ from skpointmachine.kernels.jit import kernel
 PANEL_NODES = 16
 NODES = chebyshev.chebpts1(PANEL_NODES)
 TO_COEFFICIENTS = np.linalg.inv(chebyshev.chebvander(NODES, PANEL_NODES - 1))
+TO_POWERS = np.column_stack(
+    [
+        np.pad(chebyshev.cheb2poly([0] * k + [1]), (0, PANEL_NODES - 1 - k))
+        for k in range(PANEL_NODES)
+    ]
+)
 
 
 class VMDResult(NamedTuple):
@@ -61,36 +67,40 @@ def starting_centres(n_modes: int) -> np.ndarray:
     return np.arange(n_modes) * 0.5 / n_modes
 
 
-def decompose(signal: np.ndarray, settings: Settings, n_keep: int, use_nodes: bool) -> VMDResult:
-    """Return the `n_keep` lowest modes of a signal that is not all zeros."""
+def decompose(
+    signal: np.ndarray, peak: float, settings: Settings, n_keep: int, use_nodes: bool
+) -> VMDResult:
+    """Return the `n_keep` lowest modes of ``peak * signal``, which is not all zeros."""
     length = len(signal)
     spectrum = fft.dct(signal)
     power = spectrum**2
     on_nodes = _solve_on_nodes(power, settings) if use_nodes and settings.tau == 0 else None
-    solution, basis = on_nodes or (_solve(np.arange(length) / (2 * length), power, settings), None)
+    solution, width = on_nodes or (_solve(np.arange(length) / (2 * length), power, settings), None)
     kept = np.argsort(solution.centres, kind="stable")[:n_keep]
     gains = solution.gains[kept]
-    modes = gains * spectrum if basis is None else _filter(spectrum, gains, basis)
+    spectrum *= peak
+    modes = gains * spectrum if width is None else _filter(spectrum, gains, width)
     modes = fft.idct(modes, overwrite_x=True)
     return VMDResult(modes, solution.centres[kept], solution.n_sweeps, solution.converged)
 
 
-def _solve_on_nodes(power: np.ndarray, settings: Settings) -> tuple[_Solution, np.ndarray] | None:
-    """Double the panels until the guard passes; give up once nodes save no work."""
+def _solve_on_nodes(power: np.ndarray, settings: Settings) -> tuple[_Solution, int] | None:
+    """Return the solution and its bins per panel, or None once nodes save no work.
+
+    The panels are doubled until the guard passes.
+    """
     length = len(power)
     n_panels = max(
         8, math.ceil(settings.panel_density * math.sqrt(settings.alpha * settings.max_iter))
     )
     while PANEL_NODES * n_panels <= length / 2:
         width = math.ceil(length / n_panels)
-        panels = np.pad(power, (0, -length % width)).reshape(-1, width)
-        positions = width * np.arange(len(panels))[:, None] + (NODES + 1) * (width - 1) / 2
-        basis = _lagrange_basis(width)
-        weights = np.einsum("pb,nb->pn", panels, basis)
+        starts = np.arange(0, length, width)
+        positions = starts[:, None] + (NODES + 1) * (width - 1) / 2
+        weights, panel_power = _gather_on_nodes(power, _lagrange_basis(width))
         solution = _solve(positions.ravel() / (2 * length), weights.ravel(), settings)
-        panels[0, 0] = 0
-        if solution.plausible and _is_resolved(solution, panels.sum(axis=1), settings.guard):
-            return solution, basis
+        if solution.plausible and _is_resolved(solution, panel_power, settings.guard):
+            return solution, width
         n_panels *= 2
     return None
 
@@ -118,19 +128,52 @@ def _solve(frequencies: np.ndarray, weights: np.ndarray, settings: Settings) -> 
 
 
 @kernel
-def _filter(spectrum: np.ndarray, gains: np.ndarray, basis: np.ndarray) -> np.ndarray:
-    """Return the spectrum times each mode's gains, interpolated from the nodes to all bins."""
-    modes, width = np.empty((len(gains), len(spectrum))), basis.shape[1]
-    for panel, start in enumerate(range(0, len(spectrum), width)):
-        bins = spectrum[start : start + width]
-        for mode in range(len(gains)):
-            at_nodes, out = gains[mode, panel * PANEL_NODES :], modes[mode, start:]
+def _gather_on_nodes(power: np.ndarray, basis: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return each node's share of the power, and each panel's power without that of the mean."""
+    starts = range(0, len(power), basis.shape[1])
+    weights, totals = np.empty((len(starts), PANEL_NODES)), np.empty(len(starts))
+    for panel, start in enumerate(starts):
+        bins = power[start : start + basis.shape[1]]
+        totals[panel] = bins[0 if start else 1 :].sum()
+        for node in range(PANEL_NODES):
+            total = 0.0
             for j in range(len(bins)):
-                gain = 0.0
-                for node in range(PANEL_NODES):
-                    gain += at_nodes[node] * basis[node, j]
-                out[j] = gain * bins[j]
+                total += bins[j] * basis[node, j]
+            weights[panel, node] = total
+    return weights, totals
+
+
+@kernel
+def _filter(spectrum: np.ndarray, gains: np.ndarray, width: int) -> np.ndarray:
+    """Return the spectrum times each mode's gains, interpolated from the nodes to all bins."""
+    modes, x = np.empty((len(gains), len(spectrum))), np.linspace(-1, 1, width)
+    series, powers = np.empty(PANEL_NODES), np.empty(PANEL_NODES)
+    for mode in range(len(gains)):
+        for panel, start in enumerate(range(0, len(spectrum), width)):
+            # Two steps: the product of the two matrices would lose five digits.
+            _apply(TO_COEFFICIENTS, gains[mode, panel * PANEL_NODES :], series)
+            _apply(TO_POWERS, series, powers)
+            _times_polynomial(spectrum[start : start + width], powers, x, modes[mode, start:])
     return modes
+
+
+@kernel
+def _apply(matrix: np.ndarray, vector: np.ndarray, out: np.ndarray) -> None:
+    for i in range(PANEL_NODES):
+        total = 0.0
+        for j in range(PANEL_NODES):
+            total += matrix[i, j] * vector[j]
+        out[i] = total
+
+
+@kernel
+def _times_polynomial(bins: np.ndarray, powers: np.ndarray, x: np.ndarray, out: np.ndarray) -> None:
+    for j in range(len(bins)):
+        even, odd, square = powers[PANEL_NODES - 2], powers[PANEL_NODES - 1], x[j] * x[j]
+        for step in range(1, PANEL_NODES // 2):
+            even = even * square + powers[PANEL_NODES - 2 - 2 * step]
+            odd = odd * square + powers[PANEL_NODES - 1 - 2 * step]
+        out[j] = (even + odd * x[j]) * bins[j]
 
 
 @kernel

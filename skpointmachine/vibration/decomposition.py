@@ -214,7 +214,5 @@ class VMDDecomposer(Decomposer, auto_wrap_output_keys=None):
         settings = Settings(self.n_modes, *iteration, self.panel_density, self.guard)
         if self.engine == "vmdpy":
             result = vmdpy_engine.decompose(scaled, settings, n_keep)
-        else:
-            result = decompose(scaled, settings, n_keep, use_nodes=self.method == "nodes")
-        np.multiply(result.modes, peak, out=result.modes)
-        return result
+            return result._replace(modes=peak * result.modes)
+        return decompose(scaled, peak, settings, n_keep, use_nodes=self.method == "nodes")

@@ -1,7 +1,9 @@
 import antropy
 import numpy as np
 import pytest
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.testing import assert_allclose
+from scipy.stats import entropy as shannon
 
 from skpointmachine import MultiscalePermutationEntropy
 
@@ -35,3 +37,26 @@ def test_bits_on_paper_and_channel_major_order():
 def test_a_short_signal_is_told_how_long_to_be():
     with pytest.raises(ValueError, match="row 1 has 79 samples, but must have at least 80"):
         MultiscalePermutationEntropy().fit([np.ones(80), np.ones(79)])
+
+
+@pytest.mark.parametrize(
+    "signal",
+    [
+        1e9 + rng.normal(size=3001),
+        np.r_[rng.normal(size=3000), 1e12],
+        1e-300 * rng.normal(size=3001),
+        1e99 * rng.normal(size=3001),
+        np.r_[1e90, 1e-250 * rng.normal(size=3000)],
+        np.sin(np.arange(3001) / 1e4),
+        np.tile(rng.normal(size=6), 500) + 1e-9 * rng.normal(size=3000),
+    ],
+    ids=["offset", "spike", "tiny", "huge", "underflow", "slow", "nearly-periodic"],
+)
+def test_differences_far_below_the_peak_still_decide_the_pattern(signal):
+    expected = []
+    for scale in range(1, 21):
+        means = signal[: len(signal) // scale * scale].reshape(-1, scale).mean(axis=1)
+        patterns = sliding_window_view(means, 4).argsort(axis=1, kind="stable")
+        expected.append(shannon(np.unique(patterns, axis=0, return_counts=True)[1], base=2))
+    actual = MultiscalePermutationEntropy(normalize=False).transform([signal])
+    assert_allclose(actual[0], expected, atol=1e-12)
