@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from skpointmachine.kernels.sketches import BANDS_PER_OCTAVE, N_PARTS, Sketch, part_means
+from skpointmachine.kernels.intervals import row_means
+from skpointmachine.kernels.sketches import BANDS_PER_OCTAVE, N_PARTS, Sketch
 
 MOST = 0.75  # the share of a batch that makes it the whole
 MIN_UNIT_FACTOR = 6  # units differ by 9.81 or more
@@ -133,9 +134,9 @@ def _start_is_stretched(batch: Sketch, known: Sketch, factor: float) -> bool:
             return bool(growth >= 0.6)
     typical = [np.median(sketch.shape, axis=0) for sketch in (known, batch)]
     shorter, longer = typical if factor > 1 else typical[::-1]
-    start = np.linspace(0, N_PARTS / 4, N_PARTS // 4 + 1)
+    start = np.linspace(0, 1 / 4, N_PARTS // 4 + 1)
     as_rate, as_fault = (
-        np.abs(part_means(shorter, start) - part_means(longer, start / pace)).mean()
+        np.abs(row_means(shorter, start) - row_means(longer, start / pace)).mean()
         for pace in (1, max(factor, 1 / factor))
     )
     return bool(as_rate < 0.6 * as_fault)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from skpointmachine.kernels.intervals import average_equal_parts
 from skpointmachine.kernels.jit import exact_kernel, kernel
 
 N_BLOCKS = 8  # a pattern gives a sign to each of so many neighbouring blocks of samples
@@ -11,19 +12,11 @@ N_PATTERNS = N_BLOCKS - 1  # the Walsh functions, without the constant one
 @exact_kernel
 def stretched(samples: np.ndarray, bounds: np.ndarray, n_points: int) -> np.ndarray:
     """Return ``(n, channels, n_points)``: the means of equal parts, sharing samples on a border."""
-    points = np.zeros((len(bounds) - 1, len(samples), n_points))
+    points = np.empty((len(bounds) - 1, len(samples), n_points))
     for signal in range(len(points)):
-        length = bounds[signal + 1] - bounds[signal]
         for channel in range(len(samples)):
             curve = samples[channel, bounds[signal] : bounds[signal + 1]]
-            t = point = reached = 0  # in whole ticks: a sample has n_points, and a point `length`
-            while point < n_points:
-                border = min((t + 1) * n_points, (point + 1) * length)
-                points[signal, channel, point] += curve[t] * (border - reached)
-                t += border == (t + 1) * n_points
-                point += border == (point + 1) * length
-                reached = border
-            points[signal, channel] /= length
+            average_equal_parts(curve, points[signal, channel])
     return points
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from skpointmachine.kernels.intervals import average_equal_parts, mean_between
 from skpointmachine.kernels.jit import exact_kernel, kernel
 
 STATISTICS = ("level", "roughness", "peak")
@@ -170,7 +171,7 @@ def band_magnitudes(
                 for t in range(length):
                     smooth[t] -= ripple[t]
                     ripple[t] = abs(ripple[t])
-                _part_means(ripple[:length], found[signal, channel, band])
+                average_equal_parts(ripple[:length], found[signal, channel, band])
     return found
 
 
@@ -208,21 +209,3 @@ def _hold_ends(padded: np.ndarray, margin: int, length: int) -> None:
     """Fill the margins around a curve with its first and last values."""
     padded[:margin] = padded[margin]
     padded[margin + length : 2 * margin + length] = padded[margin + length - 1]
-
-
-@kernel
-def _part_means(values: np.ndarray, means: np.ndarray) -> None:
-    """Average over equal parts, sharing a sample on a border between its parts."""
-    width = len(values) / len(means)
-    for part in range(len(means)):
-        means[part] = max(mean_between(values, part * width, (part + 1) * width), 0.0)
-
-
-@kernel
-def mean_between(values: np.ndarray, left: float, right: float) -> float:
-    """Average from `left` to `right`, which may fall inside a sample."""
-    first, last = int(left), min(int(right), len(values) - 1)
-    area = (right - last) * values[last] - (left - first) * values[first]
-    for t in range(first, last):
-        area += values[np.uint64(t)]
-    return area / (right - left)

@@ -6,12 +6,12 @@ import numpy as np
 from scipy.linalg import cholesky, lapack
 
 from skpointmachine.kernels.jit import kernel
+from skpointmachine.kernels.neighbours import city_block
 
 CHANCE_AGREEMENT = 0.05  # of a column's variance: added within classes, as a few rows can agree
 DOUBTED_ROWS = 0.25  # added to each class's size, as a row that is not missed
 REACH = 3.0  # standard deviations, beyond which a column says no more
 ROUNDING = 1e-6  # a column that varies by less than this share of its view's size is constant
-TILE = 32  # references that stay in the cache while the rows pass
 
 
 class KernelRidge(NamedTuple):
@@ -112,30 +112,6 @@ class KernelRidge(NamedTuple):
         weighted = np.einsum("ij,j->i", differences, self.axes[2], dtype=np.float64)
         doubts = np.log(weighted + self.unweighted_doubt * distances + ROUNDING)
         return scores, doubts - self.score_doubt * scores.max(axis=1), distances
-
-
-@kernel
-def city_block(rows: np.ndarray, references: np.ndarray, lower_only: bool) -> np.ndarray:
-    """Return ``(n_rows, n_references)`` sums of absolute differences, in float32.
-
-    With `lower_only`, entries above the diagonal may be left at zero.
-    """
-    distances = np.zeros((len(rows), len(references)), np.float32)
-    last = len(references) - 1
-    for tile in range(0, len(references), TILE):
-        for i in range(tile if lower_only else 0, len(rows)):
-            row = rows[i]
-            for j in range(tile, min(tile + TILE, len(references)), 4):  # one load serves four
-                k, m, n = min(j + 1, last), min(j + 2, last), min(j + 3, last)
-                to_j = to_k = to_m = to_n = np.float32(0)
-                for column in range(len(row)):
-                    to_j += abs(row[column] - references[j, column])
-                    to_k += abs(row[column] - references[k, column])
-                    to_m += abs(row[column] - references[m, column])
-                    to_n += abs(row[column] - references[n, column])
-                distances[i, j], distances[i, k] = to_j, to_k
-                distances[i, m], distances[i, n] = to_m, to_n
-    return distances
 
 
 @kernel

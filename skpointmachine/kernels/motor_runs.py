@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from skpointmachine.kernels.intervals import average_equal_parts
 from skpointmachine.kernels.jit import exact_kernel
 
 N_CELLS = 64
@@ -92,7 +93,7 @@ def _measure(
         scalars[1, throw] = inrush
         scalars[2, throw] = steps / (len(samples) * max(last - first - 1, 1))
         scalars[3, throw] = _mean_above(level[stop + 1 :], FLOWING * running)
-        _average_cells(level[start:stop], profile[throw])
+        average_equal_parts(level[start:stop], profile[throw])
 
 
 @exact_kernel
@@ -127,17 +128,3 @@ def _duration(level: np.ndarray, start: int, stop: int, running: float) -> float
         if 0 <= t < len(level):
             duration += min(max((level[t] / running - RUNNING) / EDGE + 0.5, 0.0), 1.0)
     return duration
-
-
-@exact_kernel
-def _average_cells(run: np.ndarray, cells: np.ndarray) -> None:
-    """Fill equal cells with their means; a sample on a border is shared."""
-    width = len(run) / len(cells)
-    t, whole, before = 0, 0.0, 0.0
-    for cell in range(len(cells)):
-        edge = (cell + 1) * width
-        while t + 1 < edge and t + 1 < len(run):
-            whole += run[t]
-            t += 1
-        charge = whole + (edge - t) * run[t]
-        cells[cell], before = (charge - before) / width, charge

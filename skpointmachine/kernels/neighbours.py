@@ -7,11 +7,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from skpointmachine.kernels.jit import exact_kernel
+from skpointmachine.kernels.jit import exact_kernel, kernel
 
 GROUP = 8  # features added in one pass
 TILE = 512  # references that stay in the first-level cache, with the sums of QUERY_TILE queries
 QUERY_TILE = 8
+ROW_TILE = 32  # references, stored as rows, that stay in the cache while the queries pass
 BLOCK_VALUES = 2**17  # distances held at a time
 
 
@@ -26,7 +27,7 @@ def distance_blocks(
     size = max(QUERY_TILE, BLOCK_VALUES // max(len(references), 1))
     for start in range(0, len(queries), size):
         rows = slice(start, start + size)
-        yield rows, pairwise(np.array(queries[rows], columns.dtype, order="C"), columns, False)
+        yield rows, squared_distances(np.array(queries[rows], columns.dtype, order="C"), columns)
 
 
 def nearest(queries: np.ndarray, references: np.ndarray, k: int) -> np.ndarray:
@@ -40,8 +41,8 @@ def nearest(queries: np.ndarray, references: np.ndarray, k: int) -> np.ndarray:
 
 
 @exact_kernel
-def pairwise(queries: np.ndarray, columns: np.ndarray, manhattan: bool) -> np.ndarray:
-    """Return Manhattan or squared Euclidean distances from rows of `queries` to `columns`."""
+def squared_distances(queries: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """Return the squared Euclidean distances from rows of `queries` to `columns`."""
     n_features, n_references = columns.shape
     sums = np.zeros((len(queries), n_references), columns.dtype)
     grouped = n_features - n_features % GROUP
@@ -56,12 +57,38 @@ def pairwise(queries: np.ndarray, columns: np.ndarray, manhattan: bool) -> np.nd
                         total = sums[row, j]
                         for member in range(GROUP):
                             gap = queries[row, first + member] - columns[first + member, j]
-                            total += abs(gap) if manhattan else gap * gap
+                            total += gap * gap
                         sums[row, j] = total
             for feature in range(grouped, n_features):
                 for row in range(top, bottom):
                     for offset in range(width):
                         j = np.uint64(left + offset)
                         gap = queries[row, feature] - columns[feature, j]
-                        sums[row, j] += abs(gap) if manhattan else gap * gap
+                        sums[row, j] += gap * gap
     return sums
+
+
+@kernel
+def city_block(queries: np.ndarray, references: np.ndarray, lower_only: bool) -> np.ndarray:
+    """Return ``(n_queries, n_references)`` sums of absolute differences, in float32.
+
+    With `lower_only`, entries above the diagonal may be left at zero.
+    """
+    distances = np.zeros((len(queries), len(references)), np.float32)
+    last = len(references) - 1
+    for tile in range(0, len(references), ROW_TILE):
+        # Two queries meet four references at a time, so that six loads serve eight sums.
+        for a in range(tile if lower_only else 0, len(queries), 2):
+            b = min(a + 1, len(queries) - 1)
+            for j in range(tile, min(tile + ROW_TILE, len(references)), 4):
+                k, m, n = min(j + 1, last), min(j + 2, last), min(j + 3, last)
+                aj = ak = am = an = bj = bk = bm = bn = np.float32(0)
+                for c in range(queries.shape[1]):
+                    x, y = queries[a, c], queries[b, c]
+                    aj, bj = aj + abs(x - references[j, c]), bj + abs(y - references[j, c])
+                    ak, bk = ak + abs(x - references[k, c]), bk + abs(y - references[k, c])
+                    am, bm = am + abs(x - references[m, c]), bm + abs(y - references[m, c])
+                    an, bn = an + abs(x - references[n, c]), bn + abs(y - references[n, c])
+                distances[a, j], distances[a, k], distances[a, m], distances[a, n] = aj, ak, am, an
+                distances[b, j], distances[b, k], distances[b, m], distances[b, n] = bj, bk, bm, bn
+    return distances

@@ -3,13 +3,14 @@
 import numpy as np
 
 from skpointmachine.kernels.jit import exact_kernel, kernel
-from skpointmachine.kernels.neighbours import pairwise
+from skpointmachine.kernels.neighbours import city_block
 from skpointmachine.progress import with_progress
 
 STRIP = 64  # samples whose distances are found at a time
 TILE = 256  # samples whose neighbours stay in the cache together
 GROUP = 4  # neighbours added in one pass over the features
 ROW_BITS = 32  # a key is a float32 distance's bits, then a row, so it sorts by both
+NOT_SUBNORMAL = 2**20  # added to those bits, since keys are compared as floats, which is faster
 
 
 def relieff_weights(
@@ -82,18 +83,18 @@ def _nearest_by_class(
 
     Where the samples are the whole table, each strip of distances serves in both directions.
     """
-    keys = np.full((slots[-1], len(samples)), np.iinfo(np.int64).max)
+    keys = np.full((slots[-1], len(samples)), np.inf)
     width = STRIP if len(samples) < 4 * TILE else TILE
     # The narrow strip comes first, where it meets the fewest rows.
     for right in with_progress(range(len(samples), 0, -width)[::-1], "ReliefF"):
         left = max(right - width, 0)
-        columns = np.ascontiguousarray(samples[left:right].T)
-        bits = pairwise(scaled[:right] if symmetric else scaled, columns, True).view(np.int32)
+        rows = scaled[:right] if symmetric else scaled
+        bits = city_block(rows, samples[left:right], False).view(np.int32)
         _offer(keys, left, bits, 0, classes, slots)
         for top in range(0, left if symmetric else 0, TILE):
             turned = np.ascontiguousarray(bits[top : min(top + TILE, left)].T)
             _offer(keys, top, turned, left, classes, slots)
-    return keys
+    return keys.view(np.int64)
 
 
 @exact_kernel
@@ -106,16 +107,18 @@ def _offer(
     slots: np.ndarray,
 ) -> None:
     """Sift each row's distances into its class's slots, for a run of samples at once."""
-    carried = np.empty(bits.shape[1], np.int64)
+    carried = np.empty(bits.shape[1])
+    as_bits = carried.view(np.int64)
     for offset in range(len(bits)):
         row = first_row + offset
         for sample in range(len(carried)):
-            carried[sample] = np.int64(bits[offset, sample]) << ROW_BITS | row
+            as_bits[sample] = (bits[offset, sample] + NOT_SUBNORMAL) << ROW_BITS | row
         for slot in range(slots[classes[row]], slots[classes[row] + 1]):
             held = keys[slot, first_sample:]
             for sample in range(len(carried)):
                 old, new = held[sample], carried[sample]
-                held[sample], carried[sample] = min(old, new), max(old, new)
+                held[sample] = new if new < old else old
+                carried[sample] = old if old > new else new
 
 
 @kernel

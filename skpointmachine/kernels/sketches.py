@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from skpointmachine.kernels.curve_views import mean_between
+from skpointmachine.kernels.intervals import average_equal_parts, row_means
 from skpointmachine.kernels.jit import kernel
 
 N_PARTS = 32
@@ -29,7 +29,7 @@ class Sketch(NamedTuple):
 def oscillates(signal: np.ndarray) -> bool:
     """Tell vibration, which averages out over each part, from a curve, which does not."""
     n_parts = max(1, min(N_PARTS, signal.shape[1] // 4))
-    outline = part_means(signal, np.linspace(0, signal.shape[1], n_parts + 1))
+    outline = row_means(signal, np.linspace(0, 1, n_parts + 1))
     return signal.shape[1] >= SEGMENT / 2 and outline.var(1).sum() < 0.2 * signal.var(1).sum()
 
 
@@ -49,35 +49,28 @@ def _measure_curve(signal: np.ndarray) -> tuple[np.ndarray, float, int, float, f
     shape = np.empty((len(signal), N_PARTS))
     for channel in range(len(signal)):
         curve = signal[channel, start:stop]
-        for part in range(N_PARTS):
-            edges = part * length / N_PARTS, (part + 1) * length / N_PARTS
-            shape[channel, part] = mean_between(curve, *edges) / size
+        average_equal_parts(curve, shape[channel])
         for t in range(1, length):
             steps += abs(curve[t] - curve[t - 1])
     running, surge = 1.1 * np.median(heights[start:stop]), 0.0
     for height in heights[start : start + length // 4 + 1]:
         surge += max(height - running, 0.0) / usual
-    return shape, size, length, steps / (usual * length), surge
+    return shape / size, size, length, steps / (usual * length), surge
 
 
 def sketch_vibration(signal: np.ndarray) -> Sketch:
     """Sketch a recording that is not constant by its log amplitude in narrow bands."""
     centred = signal - signal.mean(axis=1, keepdims=True)
-    size, length = np.abs(centred).mean(), signal.shape[1]
-    padded = np.pad(centred / size, ((0, 0), (0, max(0, SEGMENT - length))))
+    heights, length = np.abs(centred), signal.shape[1]
+    size = heights.mean()
+    padded = centred if length >= SEGMENT else np.pad(centred, ((0, 0), (0, SEGMENT - length)))
     n_segments = min(MAX_SEGMENTS, 2 * padded.shape[1] // SEGMENT - 1)
     starts = np.linspace(0, padded.shape[1] - SEGMENT, n_segments).astype(int)
-    segments = padded[:, starts[:, None] + np.arange(SEGMENT)] * WINDOW
+    segments = padded[:, starts[:, None] + np.arange(SEGMENT)] / size * WINDOW
     power = (np.abs(np.fft.rfft(segments)) ** 2).mean(axis=1)
     # Overlapping bands are wider than a spectral line at any rate that is looked for.
-    bands = sliding_window_view(part_means(power, BAND_EDGES), 4, axis=1).mean(axis=2)
+    narrow = row_means(power, BAND_EDGES / power.shape[1])
+    bands = sliding_window_view(narrow, 4, axis=1).mean(axis=2)
     shape = np.log(np.abs(bands) + 1e-6) / 2
-    crest = np.log(np.abs(padded).max())
+    crest = np.log(heights.max() / size)
     return Sketch(shape, np.log(size), np.array(length), crest, np.array(0.0))
-
-
-def part_means(rows: np.ndarray, edges: np.ndarray) -> np.ndarray:
-    """Average each row between `edges`, which may fall inside a sample."""
-    whole = np.minimum(edges.astype(int), rows.shape[1] - 1)
-    areas = rows.cumsum(axis=1)[:, whole] - (whole + 1 - edges) * rows[:, whole]
-    return np.diff(areas) / np.diff(edges)

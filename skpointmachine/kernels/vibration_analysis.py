@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import fft
 
+from skpointmachine.kernels.intervals import interval_means
 from skpointmachine.kernels.vibration_loops import (
     Floats,
     band_moments,
     equalise,
-    interval_means,
     power_of,
     relative_envelope,
     standardise,

@@ -12,8 +12,9 @@ from collections.abc import Callable
 import numpy as np
 from scipy import fft
 
+from skpointmachine.kernels.intervals import interval_means
 from skpointmachine.kernels.vibration_analysis import FRAME_LENGTH, N_BANDS, POWER_FLOOR, Analysis
-from skpointmachine.kernels.vibration_loops import Floats, interval_means, power_of, step_moments
+from skpointmachine.kernels.vibration_loops import Floats, power_of, step_moments
 
 VIEW_WIDTH = N_BANDS
 MIN_LENGTH = FRAME_LENGTH

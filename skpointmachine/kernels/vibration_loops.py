@@ -6,35 +6,9 @@ Each is one compiled loop, so that workers seldom wait for one another's turn in
 import numpy as np
 from numpy.typing import NDArray
 
-from skpointmachine.kernels.curve_views import mean_between
 from skpointmachine.kernels.jit import kernel
 
 Floats = NDArray[np.float64]
-
-
-@kernel
-def interval_means(values: Floats, edges: Floats) -> Floats:
-    """Average a sequence over intervals that may begin or end inside an element.
-
-    Sharing an element between intervals keeps the result continuous in the sequence's length.
-
-    Parameters
-    ----------
-    values : ndarray of shape (n_values,)
-        Heights of equally wide steps that together cover 0 to 1.
-    edges : ndarray of shape (n_intervals + 1,)
-        Increasing positions from 0 to 1.
-
-    Returns
-    -------
-    ndarray of shape (n_intervals,)
-        The mean height in each interval.
-    """
-    means = np.empty(len(edges) - 1)
-    for interval in range(len(means)):
-        left, right = edges[interval] * len(values), edges[interval + 1] * len(values)
-        means[interval] = mean_between(values, left, right)
-    return means
 
 
 @kernel

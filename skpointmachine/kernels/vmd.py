@@ -15,6 +15,7 @@ import numpy as np
 from numpy.polynomial import chebyshev
 from scipy import fft
 
+from skpointmachine.kernels.cosine import invert
 from skpointmachine.kernels.jit import kernel
 
 PANEL_NODES = 16
@@ -80,8 +81,7 @@ def decompose(
     gains = solution.gains[kept]
     spectrum *= peak
     modes = gains * spectrum if width is None else _filter(spectrum, gains, width)
-    modes = fft.idct(modes, overwrite_x=True)
-    return VMDResult(modes, solution.centres[kept], solution.n_sweeps, solution.converged)
+    return VMDResult(invert(modes), solution.centres[kept], solution.n_sweeps, solution.converged)
 
 
 def _solve_on_nodes(power: np.ndarray, settings: Settings) -> tuple[_Solution, int] | None:

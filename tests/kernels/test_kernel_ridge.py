@@ -7,7 +7,8 @@ from scipy.spatial.distance import cdist
 from sklearn import kernel_ridge
 from sklearn.utils.class_weight import compute_sample_weight
 
-from skpointmachine.kernels.kernel_ridge import KernelRidge, city_block
+from skpointmachine.kernels.kernel_ridge import KernelRidge
+from skpointmachine.kernels.neighbours import city_block
 
 CLASSES = np.repeat([0, 1, 2], [40, 7, 3])
 TABLE = np.random.default_rng(0).uniform(size=(50, 6)).astype(np.float32)

@@ -5,7 +5,6 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from skpointmachine.kernels.vibration_features import MIN_LENGTH, VIEWS, WIDTHS
-from skpointmachine.kernels.vibration_loops import interval_means
 from skpointmachine.vibration.features import VibrationFeatures
 
 EVERYTHING = VibrationFeatures(views=list(VIEWS), sensor_symptoms=True)
@@ -29,11 +28,6 @@ def knocks(times: np.ndarray) -> np.ndarray:
     force = np.bincount(times.astype(int), minlength=8192)
     ringing = np.exp(-np.arange(60) / 10) * np.sin(np.arange(60))
     return 20 * np.convolve(force, ringing)[:8192] + noise(8192)
-
-
-def test_intervals_share_an_element_in_proportion() -> None:
-    means = interval_means(np.array([1.0, 5.0]), np.array([0, 0.25, 0.75, 1]))
-    assert_allclose(means, [1, 3, 5])
 
 
 def test_a_tone_lands_in_its_band() -> None:
