@@ -1,11 +1,13 @@
 """Measuring, and wording, how a throw departs from a few healthy ones aligned with it."""
 
 from collections.abc import Iterator
+from statistics import median
 
 import numpy as np
+from scipy.ndimage import maximum_filter1d, minimum_filter1d, uniform_filter1d
 
 from skpointmachine.current.explanation import Departure, runs_of
-from skpointmachine.kernels.curve_views import running_statistic
+from skpointmachine.kernels.curve_views import running_median
 
 JITTER = 3  # samples: an edge that comes one sample early or late is no deviation
 LEVEL_SHARE = 0.12  # of the throw: a level holds for so long, and a spike does not
@@ -26,13 +28,14 @@ def compare_aligned(
     curves = np.concatenate([curve[None], healthy])
     running = (healthy**2).sum(axis=(0, 2)) / np.maximum(np.abs(healthy).sum(axis=(0, 2)), 1e-300)
     least = np.maximum(LEAST_CHANGE * running[:, None], 1e-3 * spread)
-    width = min(int(LEVEL_SHARE * np.median(durations[1:])), MAX_WIDTH) | 1
-    levels = running_statistic(np.median, curves, width)
-    steps = running_statistic(np.mean, np.abs(np.diff(curves, prepend=curves[..., :1])), width)
+    own, *others = durations.tolist()
+    width = min(int(LEVEL_SHARE * median(others)), MAX_WIDTH) | 1
+    levels = running_median(curves.reshape(-1, curve.shape[1]), width).reshape(curves.shape)
+    steps = uniform_filter1d(abs(np.diff(curves, prepend=curves[..., :1])), width, mode="nearest")
     spike, level = _outside(curves, spread), _outside(levels, least)
     rough = _outside(steps, spread / 2)
 
-    departures = list(_duration(durations))
+    departures = list(_duration(own, others))
     for channel in range(len(curve)):
         if np.abs(curve[channel]).max() < NO_CURRENT * running[channel]:
             departures.append(Departure(np.inf, "no current", channel))
@@ -45,16 +48,15 @@ def compare_aligned(
 
 def _outside(curves: np.ndarray, least: np.ndarray) -> np.ndarray:
     """Return how far the first curve lies above (+) or below (-) the band of the others."""
-    low = running_statistic(np.min, curves[1:].min(axis=0), JITTER)
-    high = running_statistic(np.max, curves[1:].max(axis=0), JITTER)
+    low = minimum_filter1d(curves[1:].min(axis=0), JITTER)
+    high = maximum_filter1d(curves[1:].max(axis=0), JITTER)
     return (curves[0] - np.clip(curves[0], low, high)) / (least + (high - low) / 2)
 
 
-def _duration(durations: np.ndarray) -> Iterator[Departure]:
-    own, others = durations[0], durations[1:]
-    usual = max(np.median(others), 1)
-    outside = abs(own - np.clip(own, others.min(), others.max()))
-    tolerance = 1 + LEAST_CHANGE * usual + np.ptp(others) / 2
+def _duration(own: int, others: list[int]) -> Iterator[Departure]:
+    usual, shortest, longest = max(median(others), 1), min(others), max(others)
+    outside = max(shortest - own, own - longest, 0)
+    tolerance = 1 + LEAST_CHANGE * usual + (longest - shortest) / 2
     word = "longer" if own > usual else "shorter"
     # A throw of another length differs in level at its end too, and that is the lesser news.
     strength = outside / tolerance
@@ -66,7 +68,8 @@ def _level(
     deviation: np.ndarray, levels: np.ndarray, running: float, channel: int, width: int
 ) -> Iterator[Departure]:
     strength, span = _widest(deviation)
-    if span.stop - span.start < width // 2:  # the running median of an edge, and no level
+    is_edge = span.stop - span.start < width // 2  # the running median of one, and no level
+    if is_edge or strength <= WORTH_SAYING:
         return
     change = np.median(levels[0, span] - np.median(levels[1:, span], axis=0))
     size = f"{abs(change) / running:.0%} " if running else ""

@@ -101,9 +101,8 @@ class CurveExplainer(SignalInputMixin, BaseEstimator):
             is_itself = len(rows) > 1 and np.array_equal(curve, healthy[rows[0]])
             rows = rows[int(is_itself) :][: self.n_neighbors]
             delays = span[0] - healthy_spans[rows, 0]
-            band = [delayed(healthy[row], delay) for row, delay in zip(rows, delays, strict=True)]
             length = max(curve.shape[1], healthy_spans[rows[0], 1] + delays[0])
-            aligned = _to_length([curve, *band], length)
+            aligned = delayed([curve, *(healthy[row] for row in rows)], [0, *delays], length)
             durations = np.diff([span, *healthy_spans[rows]]).ravel()
             deviation, departures = compare_aligned(
                 aligned[0], aligned[1:], durations, self.shape_.spread_
@@ -120,11 +119,3 @@ class CurveExplainer(SignalInputMixin, BaseEstimator):
         if self.prepare_ is None:
             return signals, np.column_stack([0 * signals.lengths, signals.lengths])
         return self.prepare_.transform(signals), self.prepare_.spans(signals)
-
-
-def _to_length(curves: list[np.ndarray], length: int) -> np.ndarray:
-    """Stack curves, each cut or continued with zero current."""
-    stacked = np.zeros((len(curves), len(curves[0]), length))
-    for row, curve in zip(stacked, curves, strict=True):
-        row[:, : curve.shape[1]] = curve[:, :length]
-    return stacked

@@ -69,7 +69,7 @@ class Explanation:
     @property
     def aligned_nearest(self) -> np.ndarray:
         """The nearest healthy curve, moved to start when the throw does."""
-        return delayed(self.nearest, self.delay)
+        return delayed([self.nearest], [self.delay], self.nearest.shape[1] + self.delay)[0]
 
     @property
     def channel(self) -> int:
@@ -118,11 +118,16 @@ class Explanation:
         return f"{words} {preposition} " + (f"{places} s" if rate else f"sample {places}")
 
 
-def delayed(curve: np.ndarray, delay: int) -> np.ndarray:
-    """Put zeros before a curve, or take samples from its start."""
-    return np.pad(curve[:, max(-delay, 0) :], ((0, 0), (max(delay, 0), 0)))
+def delayed(curves: Sequence[np.ndarray], delays: Sequence[int], length: int) -> np.ndarray:
+    """Stack curves that start so many samples late, or early, amid zero current."""
+    stacked = np.zeros((len(curves), len(curves[0]), length))
+    for row, curve, delay in zip(stacked, curves, delays, strict=True):
+        target, source = row[:, max(delay, 0) :], curve[:, max(-delay, 0) :]
+        target[:, : source.shape[1]] = source[:, : target.shape[1]]
+    return stacked
 
 
 def runs_of(mask: np.ndarray) -> np.ndarray:
     """Return the ``(start, stop)`` of each run of true values."""
-    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
+    padded = np.concatenate([[False], mask, [False]])
+    return np.flatnonzero(padded[1:] != padded[:-1]).reshape(-1, 2)

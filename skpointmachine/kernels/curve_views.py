@@ -1,10 +1,8 @@
 """Fixed-size descriptions of current curves laid end to end."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from skpointmachine.kernels.intervals import average_equal_parts, mean_between
 from skpointmachine.kernels.jit import exact_kernel, kernel
@@ -36,14 +34,6 @@ def squashed(table: np.ndarray) -> np.ndarray:
             size = min(abs(value), 1e150)
             row[column] = np.copysign(np.log(size + np.sqrt(size * size + 1)), value)
     return table
-
-
-def running_statistic(
-    statistic: Callable[..., np.ndarray], values: np.ndarray, width: int
-) -> np.ndarray:
-    """Apply a statistic such as `np.max` to the `width` points around each, along the last axis."""
-    padding = [(0, 0)] * (values.ndim - 1) + [(width // 2, (width - 1) // 2)]
-    return statistic(sliding_window_view(np.pad(values, padding, "edge"), width, -1), axis=-1)
 
 
 @exact_kernel
@@ -209,3 +199,24 @@ def _hold_ends(padded: np.ndarray, margin: int, length: int) -> None:
     """Fill the margins around a curve with its first and last values."""
     padded[:margin] = padded[margin]
     padded[margin + length : 2 * margin + length] = padded[margin + length - 1]
+
+
+@exact_kernel
+def running_median(rows: np.ndarray, width: int) -> np.ndarray:
+    """Return the median of the odd `width` points around each, with the ends held.
+
+    SciPy's `median_filter` takes ten times as long on a few short rows.
+    """
+    medians, window, half = np.empty_like(rows), np.empty(width), width // 2
+    for index, row in enumerate(rows):
+        window[:] = row[0]  # kept sorted, while it slides in from before the start
+        for t in range(-half, len(row)):
+            leaving, entering = row[max(t - half - 1, 0)], row[min(t + half, len(row) - 1)]
+            at = np.searchsorted(window, leaving)
+            while at > 0 and window[at - 1] > entering:
+                window[at], at = window[at - 1], at - 1
+            while at < width - 1 and window[at + 1] < entering:
+                window[at], at = window[at + 1], at + 1
+            window[at] = entering
+            medians[index, max(t, 0)] = window[half]
+    return medians

@@ -3,9 +3,10 @@
 import math
 
 import numpy as np
+from scipy.ndimage import maximum_filter1d
 
 from skpointmachine.current.views.base import CurveView, finest_difference
-from skpointmachine.kernels.curve_views import on_grid, robust_spread, running_statistic
+from skpointmachine.kernels.curve_views import on_grid, robust_spread
 from skpointmachine.parameters import check_integer, check_real
 from skpointmachine.signals import Batch, Signals
 
@@ -63,4 +64,4 @@ class CurveShape(CurveView):
         usual = np.median(robust_spread(values), axis=1)
         self.spread_ = np.hypot(usual, finest_difference(values))[:, None]
         steps = np.abs(np.diff(self.centre_, prepend=self.centre_[:, :1]))
-        return np.hypot(self.spread_, self.jitter * running_statistic(np.max, steps, EDGE_WIDTH))
+        return np.hypot(self.spread_, self.jitter * maximum_filter1d(steps, EDGE_WIDTH))
