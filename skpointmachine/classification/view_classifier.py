@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from skpointmachine.base import SignalInputMixin
 from skpointmachine.classification.examples import Examples
+from skpointmachine.classification.extents import class_limits, extents_of
 from skpointmachine.classification.held_out import fit_temperature, held_out_folds
 from skpointmachine.classification.unknown import (
     answer_unknown,
@@ -24,7 +25,7 @@ from skpointmachine.labels import weighted_classes
 from skpointmachine.named_views import NamedViewsMixin, Views
 from skpointmachine.parameters import check_integer, check_real
 from skpointmachine.progress import with_progress
-from skpointmachine.signals import CHUNK, MANY_SIGNALS, Signals
+from skpointmachine.signals import CHUNK, Signals
 
 N_FOR_VIEWS = 48  # the views learn only axes and rough scales, for which a sample will do
 N_FOR_TEMPERATURE = 64  # held-out signals, after which no further fold is worth a fit
@@ -59,11 +60,14 @@ class ViewClassifier(NamedViewsMixin, SignalInputMixin, ClassifierMixin, BaseEst
         How fast likeness falls with distance, which is about 1 between two training signals.
     unknown_rate : float in (0, 1), optional
         The share of signals of trained classes that ``predict`` may call unknown. It holds for
-        signals like the references. With None, only `max_distance` and `rule` do that.
+        signals like the references. With None, only gross signals are unknown.
     max_distance : float or None, default=1.5
         A signal is unknown if it differs from its nearest reference by more than so many standard
         deviations of all the references, on average over the columns and views. A few references
         understate the spread, so for ``n`` of them the limit is ``1 + 20 / n`` times this.
+    max_excess : float, optional
+        A signal is unknown if its length or its running level lies beyond all examples of its
+        likeliest class by more than this share. A class of few examples gets more room.
     unknown_label : str or int, optional
         The answer for a signal unlike every class. By default it has the labels' own type:
         "unknown" for text and -1 for numbers.
@@ -91,6 +95,8 @@ class ViewClassifier(NamedViewsMixin, SignalInputMixin, ClassifierMixin, BaseEst
         The unknown answer in use.
     distance_limit_ : float
         The limit that follows from `max_distance`.
+    limits_ : ndarray of shape (2, n_classes, 2) or None
+        The lowest and the highest log length and log level that follow from `max_excess`.
     unknown_threshold_ : float
         The doubt above which a signal is unknown. Infinite when `unknown_rate` is None.
 
@@ -103,6 +109,8 @@ class ViewClassifier(NamedViewsMixin, SignalInputMixin, ClassifierMixin, BaseEst
     ['high', 'low', 'unknown']
     """
 
+    limits_: np.ndarray | None = None  # a model file need not have any
+
     def __init__(
         self,
         views: Views | None = None,
@@ -113,6 +121,7 @@ class ViewClassifier(NamedViewsMixin, SignalInputMixin, ClassifierMixin, BaseEst
         gamma: float = 0.25,
         unknown_rate: float | None = None,
         max_distance: float | None = 1.5,
+        max_excess: float | None = None,
         unknown_label: str | int | None = None,
         max_references: int = 2048,
     ) -> None:
@@ -123,6 +132,7 @@ class ViewClassifier(NamedViewsMixin, SignalInputMixin, ClassifierMixin, BaseEst
         self.gamma = gamma
         self.unknown_rate = unknown_rate
         self.max_distance = max_distance
+        self.max_excess = max_excess
         self.unknown_label = unknown_label
         self.max_references = max_references
 
@@ -161,6 +171,10 @@ class ViewClassifier(NamedViewsMixin, SignalInputMixin, ClassifierMixin, BaseEst
         examples = Examples.of(signals, classes, weights).thinned(self.max_references)
         self.reference_rows_ = kept[examples.rows]
         self._fit_rule(signals[examples.rows], examples.classes)
+        self.limits_ = None
+        if self.max_excess is not None:
+            extents = extents_of(signals[examples.rows])
+            self.limits_ = class_limits(extents, examples.classes, self.max_excess)
         sample = examples.thinned(N_FOR_VIEWS).rows
         with counting_rows_as(kept[sample]):
             self._fit_views(signals[sample])
@@ -185,13 +199,9 @@ class ViewClassifier(NamedViewsMixin, SignalInputMixin, ClassifierMixin, BaseEst
         -------
         ndarray of shape (n,)
             The likeliest of ``classes_``, or ``unknown_label_`` for a signal that is beyond
-            ``distance_limit_`` or ``unknown_threshold_``, or that breaks `rule`.
+            ``distance_limit_``, ``limits_`` or ``unknown_threshold_``, or that breaks `rule`.
         """
-        scores, doubts, distances, breaks_rule = self._evaluate(X)
-        best = scores.argmax(axis=1)
-        is_unknown = (doubts > self.unknown_threshold_) | (distances > self.distance_limit_)
-        is_unknown |= breaks_rule & ~self.may_break_rule_[best]
-        return answer_unknown(self.classes_[best], is_unknown, self.unknown_label_)
+        return self.predict_with_proba(X)[0]
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Give each trained class's probability, supposing that it is one of them.
@@ -206,7 +216,33 @@ class ViewClassifier(NamedViewsMixin, SignalInputMixin, ClassifierMixin, BaseEst
         ndarray of shape (n, n_classes)
             Rows that sum to 1, with columns in the order of ``classes_``.
         """
-        return np.asarray(softmax(self._evaluate(X)[0] / self.temperature_, axis=1))
+        return self.predict_with_proba(X)[1]
+
+    def predict_with_proba(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
+        """Do what `predict` and `predict_proba` do, in the time of one.
+
+        Parameters
+        ----------
+        X : signals
+            Of the kind given to ``fit``.
+
+        Returns
+        -------
+        labels : ndarray of shape (n,)
+            As from `predict`.
+        probabilities : ndarray of shape (n, n_classes)
+            As from `predict_proba`.
+        """
+        check_is_fitted(self, "temperature_")
+        signals, parts = self._check_input(X), []
+        for start in with_progress(range(0, len(signals), CHUNK), "Classifying"):
+            with counting_rows_as(range(start, start + CHUNK)):
+                parts.append(self._judge(self._prepared(signals[start : start + CHUNK])))
+        scores, is_unknown = map(np.concatenate, zip(*parts, strict=True))
+        labels = answer_unknown(
+            self.classes_[scores.argmax(axis=1)], is_unknown, self.unknown_label_
+        )
+        return labels, softmax(scores / self.temperature_, axis=1)
 
     def _check_parameters(self) -> None:
         self._check_views()
@@ -216,6 +252,8 @@ class ViewClassifier(NamedViewsMixin, SignalInputMixin, ClassifierMixin, BaseEst
             check_real("unknown_rate", self.unknown_rate, 0, 1, strict=True)
         if self.max_distance is not None:
             check_real("max_distance", self.max_distance, 0, strict=True)
+        if self.max_excess is not None:
+            check_real("max_excess", self.max_excess)
         check_integer("max_references", self.max_references, 2)
 
     def _fit_rule(self, signals: Signals, classes: np.ndarray) -> None:
@@ -255,16 +293,14 @@ class ViewClassifier(NamedViewsMixin, SignalInputMixin, ClassifierMixin, BaseEst
         if self.unknown_rate is not None:
             self.unknown_threshold_ = unknown_threshold(doubts[tested], self.unknown_rate)
 
-    def _evaluate(self, X: Any) -> list[np.ndarray]:
-        """Return `KernelRidge.evaluate`'s arrays and the rule's, in chunks to keep memory flat."""
-        check_is_fitted(self, "temperature_")
-        signals, parts = self._check_input(X), []
-        starts: Any = range(0, len(signals), CHUNK)
-        for start in (
-            with_progress(starts, "Classifying") if len(signals) >= MANY_SIGNALS else starts
-        ):
-            with counting_rows_as(np.arange(start, start + CHUNK)):
-                chunk = self._prepared(signals[start : start + CHUNK])
-                table, _ = self._table(chunk)
-            parts.append((*KernelRidge(**self.ridge_).evaluate(table), self._breaks_rule(chunk)))
-        return [np.concatenate(arrays) for arrays in zip(*parts, strict=True)]
+    def _judge(self, signals: Signals) -> tuple[np.ndarray, np.ndarray]:
+        """Return the classes' scores, and which signals are unknown."""
+        scores, doubts, distances = KernelRidge(**self.ridge_).evaluate(self._table(signals)[0])
+        best, is_beyond = scores.argmax(axis=1), np.zeros(len(signals), bool)
+        if self.limits_ is not None:
+            (low, high), extents = self.limits_[:, best], extents_of(signals)
+            is_beyond = ((extents < low) | (extents > high)).any(axis=1)
+        # A signal that breaks the rule, as a dead one does, may have any length and level.
+        is_unknown = np.where(self._breaks_rule(signals), ~self.may_break_rule_[best], is_beyond)
+        is_unknown |= (doubts > self.unknown_threshold_) | (distances > self.distance_limit_)
+        return scores, is_unknown

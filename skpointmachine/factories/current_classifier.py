@@ -10,6 +10,8 @@ from skpointmachine.current.views.details import CurveDetails
 from skpointmachine.current.views.patterns import PatternShares
 from skpointmachine.parameters import Seed, check_choice
 
+MAX_EXCESS = 0.15
+
 
 def make_current_classifier(
     method: str = "recommended", *, unknown_rate: float | None = None, random_state: Seed = None
@@ -18,8 +20,10 @@ def make_current_classifier(
 
     The one step, ``classify``, is a `ViewClassifier` over the detector's views of the throw and
     three more: ``details``, ``patterns`` and ``strongest``. It answers "unknown" (-1 among numbers)
-    for a throw grossly unlike all of training, or with a dead phase that no class shows. Pass
-    ``classify__groups`` to ``fit`` when several throws come from one machine.
+    for a throw that is grossly unlike all of training, has a dead phase that no class shows, or has
+    a time or a current well beyond those of its likeliest class. Pass ``classify__groups`` to
+    ``fit`` when several throws come from one machine.
+
     Worth searching is ``classify__alpha`` in 0.001, 0.005, 0.05.
 
     Parameters
@@ -51,6 +55,10 @@ def make_current_classifier(
         ("strongest", PatternShares("strongest")),
     ]
     classifier = ViewClassifier(
-        views, prepare=IdleTrimmer(), rule=NoCurrentRule(), unknown_rate=unknown_rate
+        views,
+        prepare=IdleTrimmer(),
+        rule=NoCurrentRule(),
+        unknown_rate=unknown_rate,
+        max_excess=MAX_EXCESS,
     )
     return Pipeline([("classify", classifier)])

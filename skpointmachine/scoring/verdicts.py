@@ -72,7 +72,10 @@ def _detect(estimator: Any, signals: list[np.ndarray]) -> Columns:
 
 def _classify(estimator: Any, signals: list[np.ndarray]) -> Columns:
     classifier, table = last_step(estimator), before_last_step(estimator, signals)
-    probabilities, labels = classifier.predict_proba(table), classifier.predict(table)
+    if hasattr(classifier, "predict_with_proba"):
+        labels, probabilities = classifier.predict_with_proba(table)
+    else:
+        labels, probabilities = classifier.predict(table), classifier.predict_proba(table)
     is_trained = pd.Series(labels).isin(classifier.classes_)
     return {
         "score": probabilities.max(axis=1),

@@ -58,7 +58,7 @@ def test_a_grossly_odd_throw_is_unknown_in_the_labels_type(model):
     assert set(model.predict(odd)) == {"unknown"}
     assert_allclose(model.predict_proba(odd).sum(axis=1), 1)
     assert set(fit(y=np.unique(Y, return_inverse=True)[1]).predict(odd)) == {-1}
-    assert set(fit(max_distance=None, rule=None).predict(odd)) <= set(Y)
+    assert set(fit(max_distance=None, max_excess=None, rule=None).predict(odd)) <= set(Y)
 
 
 def test_dead_and_short_throws_can_be_classes():
@@ -146,3 +146,17 @@ def test_each_direction_gets_its_own_model(model):
     both = spm.PerGroup(spm.make_current_classifier())
     both.fit(np.vstack([X, 2 * X]), np.tile(Y, 2), groups=directions)
     assert_array_equal(both.predict(2 * NEW, groups=["reverse"] * len(NEW)), model.predict(NEW))
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [lambda x: x[: len(x) // 2], lambda x: x.repeat(2), lambda x: 1.4 * x, lambda x: 0.6 * x],
+    ids=["cut", "slow", "heavy", "light"],
+)
+def test_a_change_of_time_or_current_that_no_class_shows_is_unknown(edit):
+    X, y = make_current_curves(100, 140, random_state=3)
+    trained = np.isin(y, ["healthy", "spike", "chatter"])
+    model = spm.make_current_classifier().fit(X[trained], y[trained])
+    healthy = [x[~np.isnan(x)] for x in make_current_curves(4, 0, random_state=4)[0]]
+    assert "unknown" not in model.predict(healthy)
+    assert set(model.predict(list(map(edit, healthy)))) == {"unknown"}
