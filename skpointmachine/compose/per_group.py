@@ -16,7 +16,6 @@ from sklearn.utils.validation import check_is_fitted
 from skpointmachine.base import SignalInputMixin
 from skpointmachine.compose.groups import group_table, in_fitted_order, members, with_groups
 from skpointmachine.compose.subsets import for_last_step, steps_of, take
-from skpointmachine.current.no_current import NoCurrentRule
 from skpointmachine.errors import counting_rows_as
 from skpointmachine.kernels.conformal import scores_needed
 from skpointmachine.parallel import in_parallel
@@ -36,8 +35,8 @@ class PerGroup(MetaEstimatorMixin, BaseEstimator):
     Every method takes ``groups``, a value per signal. The pooled model answers for a group that is
     new, missing or small. A group is small below `min_group_size`, below what an explicit
     ``false_alarm_rate`` or ``unknown_rate`` needs, or with fewer than two examples of any class.
-    It also answers for a group most of whose throws it finds to draw no current, since a model of
-    their own would learn that as normal.
+    It also answers for a group most of whose signals it finds dead, with no current or from a dead
+    sensor, since a model of their own would learn that as normal.
 
     Parameters
     ----------
@@ -114,7 +113,7 @@ class PerGroup(MetaEstimatorMixin, BaseEstimator):
             y = np.asarray(y)
         if isinstance(steps_of(self.estimator)[0], SignalInputMixin):
             X = check_signals(X)
-        is_dead = _draws_no_current(self.pooled_, X, len(table))
+        is_dead = _are_dead(self.pooled_, X, len(table))
         own = {
             group: rows
             for group, rows in members(table).items()
@@ -391,14 +390,13 @@ def _takes_signals(model: Any) -> bool:
     )
 
 
-def _draws_no_current(pooled: Any, X: Any, n_signals: int) -> np.ndarray:
-    """Mark the training throws that the pooled model has set aside for drawing no current."""
+def _are_dead(pooled: Any, X: Any, n_signals: int) -> np.ndarray:
+    """Mark the training signals that the pooled detector has set aside for showing no life."""
     detector, is_dead = last_step(pooled), np.zeros(n_signals, bool)
-    if getattr(detector, "n_set_aside_", 0) and isinstance(
-        getattr(detector, "rule_", None), NoCurrentRule
-    ):
+    can_tell = hasattr(getattr(detector, "rule_", None), "_is_dead")
+    if can_tell and len(getattr(detector, "set_aside_", ())):
         suspects = before_last_step(pooled, take(X, detector.set_aside_))
-        is_dead[detector.set_aside_] = detector.rule_.predict(suspects) == -1
+        is_dead[detector.set_aside_] = detector.rule_._is_dead(suspects)
     return is_dead
 
 

@@ -81,8 +81,11 @@ class NoCurrentRule(SignalInputMixin, BaseEstimator):
         ndarray of shape (n,)
             -1 where some channel draws no current, and +1 elsewhere.
         """
+        return np.where(self._is_dead(X), -1, 1)
+
+    def _is_dead(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        return np.where((_levels(self._check_input(X)) <= self.dead_levels_).any(axis=1), -1, 1)
+        return (_levels(self._check_input(X)) <= self.dead_levels_).any(axis=1)
 
     def _check_parameters(self) -> None:
         check_real("threshold", self.threshold, 0, 1)

@@ -5,6 +5,7 @@ import numpy as np
 from skpointmachine.kernels.trend_sums import Sums
 from skpointmachine.monitoring.arrivals import first_of_each
 from skpointmachine.monitoring.blocks import DAY, NEVER, Block, rounded, take
+from skpointmachine.monitoring.quantities.quantity import SIGNAL_UNIT
 from skpointmachine.monitoring.rules import TINY, Settings
 from skpointmachine.monitoring.state import State
 
@@ -85,3 +86,17 @@ def _note_faults(
     rows, last = rows[is_later], last[is_later]
     state.fault_time[rows], state.fault_quantity[rows] = times[last], quantities[last]
     state.fault_value[rows], state.fault_change[rows] = values[last], changes[last]
+
+
+def faintness(state: State, settings: Settings) -> tuple[np.ndarray, np.ndarray]:
+    """Return the size in which each series' normal is least beside the fleet's, and that share.
+
+    A machine that has never shown anything but noise does not depart from its own normal.
+    """
+    sizes = np.flatnonzero((settings.each("unit") == SIGNAL_UNIT) & (settings.each("gross") > 0))
+    normal = state.average(state.normal)
+    levels, is_known = normal.level[:, sizes], normal.weight > 0
+    if not is_known.any():
+        return np.zeros(len(state), int), np.ones(len(state))
+    shares = np.exp(levels - np.quantile(levels[is_known], 0.5, axis=0, method="higher"))
+    return sizes[shares.argmin(axis=1)], np.where(is_known, shares.min(axis=1), 1)

@@ -31,6 +31,7 @@ class Rules(NamedTuple):
     limit: float = 4  # standard deviations of a trend that make a deviation of 1
     act: float = 3  # the deviation from which a trend is `act`
     calm: float = 0.6  # the share of its threshold under which a warning ends
+    faint: float = 0.04  # of the fleet's usual size, under which a normal is a sensor's noise
     hold_days: int = 5  # for which a gross fault stays listed
     silent_days: int = 3  # a silence is longer than this,
     silent_usual_gaps: float = 12  # than so many of the machine's mean gap,

@@ -101,9 +101,8 @@ class Weather:
         by_temperature = (degrees @ self.slopes)[:, 0]
         variance = self.noise**2 * ((degrees @ self._axes) ** 2 @ self._doubt)[:, 0]
         variance += (rules.misfit * by_temperature) ** 2
-        return np.where(measured, by_temperature, by_fleet), np.where(
-            measured, variance, fleet_variance
-        )
+        change = np.where(measured, by_temperature, by_fleet)
+        return change, np.where(measured, variance, fleet_variance)
 
     def _ridge(
         self, squares: np.ndarray, products: np.ndarray, penalty: np.ndarray

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 
 from skpointmachine.monitoring.blocks import DAY, NEVER, codes_of
+from skpointmachine.monitoring.faults import faintness
 from skpointmachine.monitoring.rules import Rules, Settings
 from skpointmachine.monitoring.state import ACT, OK, WATCH, State
-from skpointmachine.monitoring.wording import date_in_words, fault_in_words, trend_in_words
+from skpointmachine.monitoring.wording import date_in_words, fault_in_words, name_of, trend_in_words
 
 COLUMNS = ["machine", "status", "deviation", "since", "reason"]
 LEARNING = OK - 1
@@ -22,8 +23,11 @@ def findings(state: State, now: int, settings: Settings) -> pd.DataFrame:
     heard, is_silent = _silence(state, now, rules)
     is_faulty = state.ends_in_fault | (state.fault_time // DAY + rules.hold_days >= now // DAY)
     is_trend = state.status != OK
-    cases = [is_faulty, is_trend, is_silent, n_learnt < rules.learning_signals]
-    status = np.select(cases, [ACT, state.status, WATCH, LEARNING], OK)
+    faintest, share = faintness(state, settings)
+    is_faint = share < rules.faint
+    is_faulty &= ~is_faint  # the ups and downs of noise are no news
+    cases = [is_faint, is_faulty, is_trend, is_silent, n_learnt < rules.learning_signals]
+    status = np.select(cases, [ACT, ACT, state.status, WATCH, LEARNING], OK)
 
     # A warning outlasts its threshold a little, and still ranks above what is not listed.
     least = np.select([status == ACT, status == WATCH], [rules.act, 1], 0)
@@ -33,7 +37,7 @@ def findings(state: State, now: int, settings: Settings) -> pd.DataFrame:
     listed = _earliest(state, np.where(is_trend, state.listed, NEVER))
     maintained = state.by_machine(state.maintained, np.maximum)
     began = np.where(maintained == NEVER, _earliest(state, state.first_time), maintained)
-    since = np.select(cases, [state.faulty_from, listed, heard, began], NEVER)
+    since = np.select(cases, [state.learning_from, state.faulty_from, listed, heard, began], NEVER)
 
     machines = codes_of(state.machine)[0]
     order = np.lexsort([-np.abs(state.change), ~is_trend, machines, -deviation, -status])
@@ -47,7 +51,10 @@ def findings(state: State, now: int, settings: Settings) -> pd.DataFrame:
             progress = f"{n_learnt[row]} of {rules.learning_signals} signals learnt"
             return f"{cause} on {date_in_words(since[row], now)}, {progress}"
         said = []
-        if is_faulty[row]:
+        if is_faint[row]:
+            size = f"{name_of(faintest[row], settings)} under {rules.faint:.0%} of the fleet's"
+            said = [f"{size} since {date_in_words(since[row], now)}", state.direction[row]]
+        elif is_faulty[row]:
             said = [fault_in_words(state, row, now, settings), state.direction[row]]
         elif is_trend[row]:
             said = [trend_in_words(state, row, since[row], now, settings), state.direction[row]]
@@ -55,6 +62,7 @@ def findings(state: State, now: int, settings: Settings) -> pd.DataFrame:
             said.append(f"silent since {date_in_words(heard[row], now)}")
         return ", ".join(filter(None, said))
 
+    quantity = np.select([is_faint, is_faulty], [faintest, state.fault_quantity], state.quantity)
     return pd.DataFrame(
         {
             "machine": state.machine[rows],
@@ -63,7 +71,7 @@ def findings(state: State, now: int, settings: Settings) -> pd.DataFrame:
             "since": since[rows].astype("datetime64[us]"),
             "reason": np.array([reason(row) for row in rows], str),
             "series": rows,
-            "quantity": np.where(is_faulty, state.fault_quantity, state.quantity)[rows],
+            "quantity": quantity[rows],
             "is_fault": is_faulty[rows],
         }
     )

@@ -87,6 +87,11 @@ class FailedSensorRule(SignalInputMixin, BaseEstimator):
         found = (np.argwhere(is_gross.T) for is_gross in self._is_gross(X))
         return [(int(at[0, 1]), names[at[0, 0]]) if len(at) else None for at in found]
 
+    def _is_dead(self, X: Any) -> np.ndarray:
+        """The other symptoms may only show another kind of machine."""
+        of_death = np.isin(list(SYMPTOMS), ["stuck", "white"])
+        return np.asarray(self._is_gross(X)[..., of_death].any(axis=(1, 2)))
+
     def _is_gross(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
         return self._symptoms(X) > self.ceilings_

@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import skpointmachine as spm
-from skpointmachine.datasets import make_current_curves
+from skpointmachine.datasets import make_current_curves, make_vibration_signals
 
 GROUPS = np.array(["light", "heavy"] * 50 + ["small"] * 5, dtype=object)
 X = make_current_curves(105, 0, random_state=0)[0] * np.where(GROUPS == "heavy", 1.5, 1)[:, None]
@@ -172,3 +172,12 @@ def test_a_machine_that_shows_only_sensor_noise_is_not_its_own_normal(lost):
     assert set(model.estimators_) == {"a", "b"}
     model.fit(throws, groups=groups, known_healthy=groups == "dead")
     assert (model.predict(throws, groups)[:40] == 1).all()
+
+
+@pytest.mark.parametrize(("gain", "hiss", "verdict"), [(0, 0, -1), (0, 1e-3, -1), (0.01, 0, 1)])
+def test_a_dead_sensor_gets_no_model_of_its_own_but_a_quiet_machine_does(gain, hiss, verdict):
+    X, _ = make_vibration_signals([0, 90, 0, 0, 0, 0, 0, 0], n_samples=1024, random_state=0)
+    X[:30] = gain * X[:30] + np.random.default_rng(0).normal(0, hiss, X[:30].shape)
+    groups = np.repeat(["odd", "a", "b"], 30)
+    model = spm.PerGroup(spm.make_vibration_detector()).fit(X, groups=groups)
+    assert np.median(model.predict(X[:30], groups[:30])) == verdict

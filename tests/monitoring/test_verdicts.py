@@ -187,3 +187,15 @@ def test_a_cold_spell_in_part_of_the_fleet_is_not_wear(simulate):
     trusting.rules_["most_discord"] = 1
     assert fleet.feed(monitor=trusting, thermometer=False).worklist().status.isin(LISTED).any()
     assert not fleet.feed(thermometer=False).worklist().status.isin(LISTED).any()
+
+
+@pytest.mark.parametrize("n_machines", [2, 6])
+def test_a_machine_that_never_showed_more_than_noise_is_listed(simulate, n_machines):
+    fleet = simulate(n_machines, 20)
+    rows = fleet.rows("P02")
+    fleet.X[rows] = np.random.default_rng(0).normal(0, 0.01, fleet.X[rows].shape)
+    fleet.X[fleet.rows("P01")] /= 4  # a weak kind of machine
+    worklist = fleet.feed().worklist()
+    assert list(worklist.machine[worklist.status != "ok"]) == ["P02"]
+    assert worklist.status[0] == "act"
+    assert "current under 4% of the fleet's since 6 January" in worklist.reason[0]
