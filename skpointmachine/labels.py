@@ -1,17 +1,13 @@
-"""Checks of class labels, and the default folds that follow from them."""
+"""Checks of class labels and of their weights."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
-from sklearn.utils import check_consistent_length, column_or_1d
+from sklearn.utils import check_array, check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import _check_sample_weight, validate_data
-
-Splits = list[tuple[np.ndarray, np.ndarray]]
-
+from sklearn.utils.validation import validate_data
 
 # What a missing value becomes when NumPy or pandas turns a column into text.
 _MISSING_TEXT = ("", "nan", "<na>")
@@ -142,6 +138,22 @@ def encode_classes(y: Any) -> tuple[np.ndarray, np.ndarray]:
     return classes, numbers
 
 
+def check_weights(sample_weight: Any, n_rows: int) -> np.ndarray:
+    """Return a finite weight of 0 or more for each row; by default 1."""
+    if sample_weight is None or np.isscalar(sample_weight):
+        sample_weight = np.full(n_rows, 1 if sample_weight is None else sample_weight)
+    weights = check_array(
+        sample_weight,
+        dtype=np.float64,
+        ensure_2d=False,
+        ensure_non_negative=True,
+        input_name="sample_weight",
+    )
+    if weights.shape != (n_rows,):
+        raise ValueError(f"sample_weight must have the shape ({n_rows},), not {weights.shape}.")
+    return weights
+
+
 def weighted_classes(X: np.ndarray, y: Any, sample_weight: Any) -> tuple[np.ndarray, ...]:
     """Check labels and weights, leave out the rows of weight zero, and number the classes.
 
@@ -170,69 +182,8 @@ def weighted_classes(X: np.ndarray, y: Any, sample_weight: Any) -> tuple[np.ndar
     check_labels(y)
     labels = column_or_1d(y, warn=True)
     check_consistent_length(X, labels)
-    weights = _check_sample_weight(sample_weight, X, dtype=np.float64, ensure_non_negative=True)
+    weights = check_weights(sample_weight, len(X))
     kept = np.flatnonzero(weights)
     if len(kept) == 0:
         raise ValueError("Every sample_weight is zero; give some rows a weight.")
     return kept, *encode_classes(labels[kept]), weights[kept]
-
-
-def stratified_splits(y: np.ndarray, groups: Any, max_splits: int, seed: int) -> Splits:
-    """Make as many `shuffled_folds` as every class can fill.
-
-    Parameters
-    ----------
-    y : ndarray of shape (n,)
-        Class labels.
-    groups : array-like of shape (n,) or None
-        Rows of one group stay in one fold.
-    max_splits : int
-        The most folds to make.
-    seed : int
-        Seed of the shuffle.
-
-    Returns
-    -------
-    list of (ndarray, ndarray)
-        The training rows and the test rows of each fold.
-    """
-    units = np.arange(len(y)) if groups is None else np.asarray(groups)
-    if len(units) != len(y):
-        raise ValueError(f"groups has {len(units)} entries for {len(y)} signals.")
-    sizes = {label: len(np.unique(units[y == label])) for label in np.unique(y).tolist()}
-    smallest = min(sizes, key=sizes.__getitem__)
-    if sizes[smallest] < 2:
-        unit = "sample" if groups is None else "group"
-        raise LabelError(
-            np.flatnonzero(y == smallest),
-            f"Class {smallest!r} has only 1 {unit}, so it cannot be both trained on and tested. "
-            f"Add a second {unit} or remove the class.",
-        )
-    return shuffled_folds(y, groups, min(max_splits, sizes[smallest]), seed)
-
-
-def shuffled_folds(y: np.ndarray, groups: Any, n_splits: int, seed: int) -> Splits:
-    """Make shuffled, stratified folds.
-
-    Parameters
-    ----------
-    y : ndarray of shape (n,)
-        Class labels.
-    groups : array-like of shape (n,) or None
-        Rows of one group stay in one fold.
-    n_splits : int
-        The number of folds.
-    seed : int
-        Seed of the shuffle.
-
-    Returns
-    -------
-    list of (ndarray, ndarray)
-        The training rows and the test rows of each fold.
-    """
-    if groups is None:
-        return list(StratifiedKFold(n_splits, shuffle=True, random_state=seed).split(y, y))
-    # The groups are renumbered at random: in scikit-learn 1.7, shuffle=True loses the strata.
-    names, numbers = np.unique(groups, return_inverse=True)
-    renumbered = np.random.default_rng(seed).permutation(len(names))[numbers]
-    return list(StratifiedGroupKFold(n_splits).split(y, y, renumbered))

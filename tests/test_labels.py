@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 import skpointmachine as spm
-from skpointmachine.labels import LabelError, check_labels, stratified_splits
+from skpointmachine.folds import stratified_splits
+from skpointmachine.labels import LabelError, check_labels
 
 TABLE = np.random.default_rng(0).normal(size=(6, 3))
 

@@ -33,7 +33,7 @@ def found(known, change):
     return result and (result.cause, result.order or result.factor)
 
 
-@pytest.mark.parametrize("factor", [1000, 100, 0.1, 0.001])
+@pytest.mark.parametrize("factor", [1000, 100, 0.01, 0.001])
 def test_a_unit_is_named(throws, strokes, factor):
     for known in (throws, strokes):
         assert found(known, lambda x: factor * x) == ("unit", pytest.approx(factor))
@@ -100,3 +100,9 @@ def test_python_warns_with_the_cause_as_data(throws):
     with pytest.warns(BatchMismatchWarning, match="Multiply them by 0.001") as caught:
         mismatch.warn_if_mismatched(throws[0], [1000 * x for x in throws[1]])
     assert pickle.loads(pickle.dumps(caught[0].message)).factor == 1000
+
+
+@pytest.mark.parametrize("factor", [9.80665, 1 / 9.80665])
+def test_about_ten_times_is_gravity_for_vibration_only(throws, strokes, factor):
+    assert found(throws, lambda x: factor * x) == ("unit", pytest.approx(10 if factor > 1 else 0.1))
+    assert found(strokes, lambda x: factor * x) == ("unit", pytest.approx(factor))

@@ -15,6 +15,7 @@ LAYERS = [
         "mismatch",
         "named_views",
         "parameters",
+        "folds",
         "progress",
     }
     | {"base", "containers", "frame_output", "labels", "parallel", "records", "signals", "steps"},

@@ -1,5 +1,9 @@
+import runpy
+from pathlib import Path
+
 import joblib
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 from sklearn.pipeline import make_pipeline
@@ -7,6 +11,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 import skpointmachine as spm
 from skpointmachine import progress
+from skpointmachine.kernels.jit import kernel
 
 X = np.random.default_rng(0).normal(size=(40, 90))
 
@@ -31,3 +36,19 @@ def test_a_long_transform_shows_progress_to_a_person_only(monkeypatch, capsys):
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     spm.MultiscalePermutationEntropy().transform(X)
     assert "/40" in capsys.readouterr().err
+
+
+def test_reading_in_parts_shows_progress(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "DELAY", 0)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    list(spm.iter_signals(pd.DataFrame({"curve": ["0,3,2", "0,4,2"]})))
+    assert "Parts read" in capsys.readouterr().err
+
+
+def test_a_person_is_told_once_that_loops_are_being_compiled(monkeypatch, capsys):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    progress.announce_compiling.cache_clear()
+    Path("loops.py").write_text("def one():\n    return 1\n\n\ndef two():\n    return 2\n")
+    loops = runpy.run_path("loops.py")
+    assert (kernel(loops["one"])(), kernel(loops["two"])()) == (1, 2)
+    assert capsys.readouterr().err.count("compiling") == 1

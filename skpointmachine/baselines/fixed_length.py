@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from skpointmachine.base import SignalTransformer
+from skpointmachine.kernels.curve_views import on_grid
 from skpointmachine.kernels.dense import unit_range
 from skpointmachine.parameters import check_choice, check_integer
 from skpointmachine.signals import Signals
@@ -77,9 +78,7 @@ class FixedLength(SignalTransformer):
         """
         check_is_fitted(self)
         signals = self._check_input(X)
-        curves = np.zeros((len(signals), signals.n_channels, self.length_))
-        for curve, signal in zip(curves, signals, strict=True):
-            curve[:, : signal.shape[1]] = signal[:, : self.length_]
+        curves = signals.tabulate(lambda batch: on_grid(*batch, self.length_, 1, False))
         if self.scale:
             curves -= self.low_
             curves /= self.span_

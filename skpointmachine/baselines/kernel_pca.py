@@ -114,6 +114,5 @@ class StandardKernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
         pca.set_output(transform="default").fit(self.references_)
         axes = pca.eigenvectors_ / np.sqrt(np.where(pca.eigenvalues_ > 0, pca.eigenvalues_, np.inf))
         self.projection_ = axes - axes.mean(axis=0)  # which centres each row's similarities
-        [self.intercept_] = pca.transform(self.references_[:1]) - self._project(
-            self.references_[:1]
-        )
+        first = self.references_[:1]
+        [self.intercept_] = pca.transform(first) - self._project(first)

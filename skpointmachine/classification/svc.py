@@ -13,7 +13,6 @@ from sklearn.svm import SVC
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import (
-    _check_sample_weight,
     check_is_fitted,
     validate_data,
 )
@@ -23,8 +22,9 @@ from skpointmachine.classification import svm_scoring
 from skpointmachine.classification.svm_solution import Solution
 from skpointmachine.classification.swarm_search import SwarmSearch
 from skpointmachine.classification.unknown import answer_unknown, choose_unknown_label
+from skpointmachine.folds import Splits, stratified_splits
 from skpointmachine.kernels import swarm
-from skpointmachine.labels import Splits, check_labelled_table, encode_classes, stratified_splits
+from skpointmachine.labels import check_labelled_table, check_weights, encode_classes
 from skpointmachine.parameters import Seed, as_generator, check_choice, check_integer, check_real
 
 DEFAULT_FOLDS = 5
@@ -250,7 +250,7 @@ class PSOTunedSVC(ClassifierMixin, BaseEstimator):
     ) -> svm_scoring.Problem:
         """Standardise and split the rows that have a weight; libsvm miscounts the others."""
         encode_classes(y)
-        weights = _check_sample_weight(sample_weight, X, ensure_non_negative=True)
+        weights = check_weights(sample_weight, len(X))
         # Class weights go in as sample weights, or the calibration would undo them.
         costs = weights * compute_sample_weight(self.class_weight, y)
         kept = costs > 0

@@ -11,8 +11,8 @@ from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.model_selection import cross_val_score
 from sklearn.svm import SVC
 
+from skpointmachine.folds import Splits
 from skpointmachine.kernels.svm import submatrix, tally
-from skpointmachine.labels import Splits
 
 Score = Callable[[float, list[float]], list[float]]  # of one gamma, with each of several C
 VOTE_SCORERS = (None, "accuracy", "balanced_accuracy")

@@ -12,6 +12,7 @@ import pandas as pd
 from skpointmachine.cli import inputs
 from skpointmachine.io import SignalSet, iter_signals
 from skpointmachine.io.names import bare, listing
+from skpointmachine.io.signal_set import RATE_TOLERANCE
 from skpointmachine.mismatch import find_mismatch, profile_signals
 from skpointmachine.monitoring.blocks import KEYS
 from skpointmachine.monitoring.monitor import FleetMonitor
@@ -49,7 +50,7 @@ def read_batches(
 def conformed(batch: SignalSet, monitor: FleetMonitor, force: bool) -> list[np.ndarray]:
     """Return a batch's signals in the fleet's order of channels, or refuse what does not fit."""
     rate, signals = monitor.sampling_rate or batch.sampling_rate, batch.signals
-    if rate and batch.sampling_rate and not np.isclose(batch.sampling_rate, rate, rtol=0.01):
+    if rate and batch.sampling_rate and abs(batch.sampling_rate / rate - 1) > RATE_TOLERANCE:
         raise ValueError(
             f"The export's sampling rate is {batch.sampling_rate:g} Hz, but the fleet's is "
             f"{rate:g} Hz. Keep machines of another rate in a fleet file of their own."

@@ -9,7 +9,6 @@ from skpointmachine.cli import with_flags
 from skpointmachine.cli.arguments.reading import READING_FLAGS
 from skpointmachine.io import SignalSet, Tally, iter_signals
 from skpointmachine.io.signal_set import join_sets
-from skpointmachine.progress import with_progress
 
 
 def tell(message: str) -> None:
@@ -27,8 +26,7 @@ def reading_options(args: Namespace) -> dict[str, Any]:
 
 def read_input(args: Namespace) -> SignalSet:
     """Read all of INPUT, part by part so that only its signals fill memory."""
-    parts = announced(iter_signals(args.input, **reading_options(args)))
-    return join_sets(list(with_progress(parts, "Parts of the input")))
+    return join_sets(list(announced(iter_signals(args.input, **reading_options(args)))))
 
 
 def announced(parts: Iterable[SignalSet]) -> Iterator[SignalSet]:

@@ -9,13 +9,18 @@ import pandas as pd
 from skpointmachine.cli import inputs
 from skpointmachine.cli.fleet_exports import LeftOut, conformed, read_batches
 from skpointmachine.cli.maintenance import maintenance_entries, record_maintenance
-from skpointmachine.cli.outputs import check_outputs, write_csv, write_text
+from skpointmachine.cli.outputs import (
+    SOME_LEFT_OUT,
+    check_outputs,
+    tell_written,
+    write_csv,
+    write_text,
+)
 from skpointmachine.io.names import listing
 from skpointmachine.monitoring.monitor import FleetMonitor
 from skpointmachine.monitoring.store import open_fleet, read_metadata
 from skpointmachine.monitoring.worklist import LISTED, STATUSES
 
-SOME_LEFT_OUT = 3
 MAX_PRINTED = 40
 
 
@@ -52,8 +57,7 @@ def run(args: Namespace) -> int:
         write_csv(worklist.round({"deviation": 2}), args.output)
     if page:
         write_text(page, args.report)
-    if args.output or args.report:
-        print("Wrote " + " and ".join(str(path) for path in (args.output, args.report) if path))
+    tell_written(args.output, args.report)
     if strangers := sorted(unmatched - set(worklist["machine"].astype(str))):
         inputs.tell(f"Maintenance is kept for machines with no signals yet: {listing(strangers)}.")
     if left_out.count:

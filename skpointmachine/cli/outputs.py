@@ -16,6 +16,7 @@ import pandas as pd
 from skpointmachine.io.atomic import check_writable, replacing
 from skpointmachine.progress import with_progress
 
+SOME_LEFT_OUT = 3  # the exit status where the rest was done
 ROWS = 50_000  # of a table, written at a time
 # A spreadsheet runs text that starts like a formula. A plain negative number is none.
 FORMULA_START = r"^(?=\s*[=+@]|\s*-(?!\d+(?:\.\d+)?$)|[\t\r])"
@@ -75,3 +76,9 @@ def write_text(text: str, path: Path) -> None:
     """Write UTF-8 text, atomically."""
     with replacing(path) as file:
         file.write(text.encode())
+
+
+def tell_written(*paths: Path | None) -> None:
+    """Name the files that were written, if any."""
+    if any(paths):
+        print("Wrote " + " and ".join(str(path) for path in paths if path))

@@ -9,14 +9,18 @@ import numpy as np
 import pandas as pd
 
 from skpointmachine.cli import inputs
-from skpointmachine.cli.outputs import check_outputs, write_csv, write_text
+from skpointmachine.cli.outputs import (
+    SOME_LEFT_OUT,
+    check_outputs,
+    tell_written,
+    write_csv,
+    write_text,
+)
 from skpointmachine.io import SignalSet
 from skpointmachine.mismatch import BatchMismatchWarning
 from skpointmachine.scoring.exports import read_for
 from skpointmachine.scoring.model import DescribedModel, describe
 from skpointmachine.scoring.results import score_parts
-
-SOME_UNSCORED = 3
 
 
 def run(args: Namespace) -> int:
@@ -102,12 +106,12 @@ def _summarise(results: pd.DataFrame, args: Namespace) -> int:
     print(f"{len(results)} signals: {_counts(results['verdict'])}")
     if args.classifier and results["diagnosis"].notna().any():
         print(f"Likely faults: {_counts(results['diagnosis'])}")
-    print("Wrote " + " and ".join(str(path) for path in (args.output, args.report) if path))
+    tell_written(args.output, args.report)
     failed = results.loc[results["problem"] != "", ["place", "problem"]]
     if len(failed):
         place, problem = failed.iloc[0]
         inputs.tell(f"{len(failed)} signal(s) could not be scored. The first is {place}: {problem}")
-    return SOME_UNSCORED if len(failed) else 0
+    return SOME_LEFT_OUT if len(failed) else 0
 
 
 def _counts(names: pd.Series) -> str:

@@ -170,8 +170,7 @@ class AlarmDetector(OutlierMixin, BaseEstimator):
         """Score some rows, or all, a chunk at a time."""
         chosen = range(len(X)) if rows is None else rows
         scores = np.empty(len(chosen))
-        starts = range(0, len(chosen), CHUNK)
-        for start in with_progress(starts, "Scoring") if len(starts) > 1 else starts:
+        for start in with_progress(range(0, len(chosen), CHUNK), "Scoring"):
             part = slice(start, start + CHUNK)
             chunk = X[part if rows is None else rows[part]]
             with counting_rows_as(chosen[part]):

@@ -23,7 +23,8 @@ from skpointmachine.experiments.candidates import (
     seeded,
 )
 from skpointmachine.experiments.shared_steps import share_stateless_steps
-from skpointmachine.labels import LabelError, check_labels, encode_classes, stratified_splits
+from skpointmachine.folds import stratified_splits
+from skpointmachine.labels import LabelError, check_labels, encode_classes
 from skpointmachine.parallel import in_parallel
 from skpointmachine.parameters import Seed
 from skpointmachine.progress import with_progress

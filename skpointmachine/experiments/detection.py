@@ -18,8 +18,8 @@ from skpointmachine.experiments.candidates import (
     seeded,
 )
 from skpointmachine.experiments.detector_runs import score_models
+from skpointmachine.folds import Split
 from skpointmachine.model_selection import DetectionKFold, healthy_mask
-from skpointmachine.model_selection.splitters import Split
 from skpointmachine.parameters import Seed
 from skpointmachine.steps import last_step
 

@@ -13,8 +13,8 @@ from sklearn.utils.parallel import delayed
 from skpointmachine.compose.subsets import take
 from skpointmachine.errors import counting_rows_as
 from skpointmachine.experiments.candidates import identity
+from skpointmachine.folds import Split
 from skpointmachine.model_selection.scores import final_detector, new_scores, training_scores
-from skpointmachine.model_selection.splitters import Split
 from skpointmachine.parallel import in_parallel
 from skpointmachine.progress import with_progress
 

@@ -21,6 +21,7 @@ from skpointmachine.io.signal_set import SignalSet, join_sets
 from skpointmachine.io.source import read_source
 from skpointmachine.io.usual import Found
 from skpointmachine.io.where import Where
+from skpointmachine.progress import with_progress
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 _PLACES_LISTED = 10
@@ -108,7 +109,7 @@ def iter_signals(
     >>> sum(len(part) for part in iter_signals(export))
     2
     """
-    yield from _read(source, on_error, dict(options), in_parts=True)
+    yield from with_progress(_read(source, on_error, dict(options), in_parts=True), "Parts read")
 
 
 def _read(

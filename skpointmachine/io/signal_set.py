@@ -16,7 +16,7 @@ COLUMNS = (
     *("recording", "place", "problem", "repeat_of"),
 )
 FILE, RATE = "\nfile", "\nrate"  # Columns that a table has only while it is being read.
-RATE_TOLERANCE = 0.02
+RATE_TOLERANCE = 0.02  # A rate that is worked out from time stamps is not exact.
 
 
 @dataclass(eq=False, repr=False)

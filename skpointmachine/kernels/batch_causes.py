@@ -7,7 +7,8 @@ from skpointmachine.kernels.intervals import row_means
 from skpointmachine.kernels.sketches import BANDS_PER_OCTAVE, N_PARTS, Sketch
 
 MOST = 0.75  # the share of a batch that makes it the whole
-MIN_UNIT_FACTOR = 6  # units differ by 9.81 or more
+STANDARD_GRAVITY = 9.80665  # no two units of acceleration differ by 10
+MIN_UNIT_FACTOR = 6  # units differ by that or more
 BEYOND_ANY_FAULT = 200  # times the largest known signal
 MIN_RATE_FACTOR = 1.75  # a throw that is less slow than this may be a stiff machine's
 MIN_SAMPLES = 12  # a shorter curve has too little shape to be recognised
@@ -71,8 +72,9 @@ def unit_factor(batch: Sketch, known: Sketch, tolerance: float, is_vibration: bo
     is_huge = batch.level > known.level.max() + np.log(BEYOND_ANY_FAULT)
     if np.mean(is_alike | is_huge) < MOST:
         return None
-    factor = np.exp(log_factor)
-    return _rounded(factor, 10.0 ** np.round([np.log10(factor)]), 1.6 if is_vibration else 1.25)
+    power = np.round([log_factor / np.log(10)])
+    base = STANDARD_GRAVITY if is_vibration and abs(power) == 1 else 10.0
+    return _rounded(np.exp(log_factor), base**power, 1.6 if is_vibration else 1.25)
 
 
 def curve_stretch(batch: Sketch, known: Sketch, tolerance: float) -> float | None:

@@ -94,7 +94,7 @@ def _smallest_gap(sums: np.ndarray, lags: tuple[int, ...]) -> int:
         later = sums[lag:]
         for t in range(len(later)):
             smallest = min(smallest, np.int32(abs(np.int32(later[t] - sums[t]))))
-    return smallest
+    return int(smallest)
 
 
 @exact_kernel

@@ -6,6 +6,8 @@ from typing import Any
 
 import numba
 
+from skpointmachine.progress import announce_compiling
+
 
 def _compile(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
     # Serial, because Numba's thread pool kills forked children; joblib works across signals.
@@ -24,11 +26,14 @@ def _forgive_failures(cache: Any) -> None:
 
     def load_or_forget(*args: Any, **options: Any) -> Any:
         try:
-            return load(*args, **options)
+            found = load(*args, **options)
         except Exception:  # a damaged pickle can raise anything
+            found = None
             with suppress(Exception):
                 cache.flush()
-            return None
+        if found is None:
+            announce_compiling()
+        return found
 
     def save_if_possible(*args: Any, **options: Any) -> None:
         with suppress(Exception):

@@ -4,10 +4,7 @@ import numpy as np
 
 from skpointmachine.kernels.jit import exact_kernel, kernel
 
-WEAK = (
-    0.04,
-    0.25,
-)  # of the usual level: too much for sensor noise, too little for the same machine
+WEAK = 0.04, 0.25  # of the usual level: too much for sensor noise, too little for the same machine
 MANY = 0.12  # more than faults account for
 
 

@@ -8,11 +8,9 @@ from sklearn.model_selection import BaseCrossValidator
 
 from skpointmachine.compose.groups import one_value_each
 from skpointmachine.compose.subsets import count_rows
-from skpointmachine.labels import shuffled_folds
+from skpointmachine.folds import Split, shuffled_folds
 from skpointmachine.model_selection.healthy import healthy_mask
 from skpointmachine.parameters import Seed, as_generator, check_integer
-
-Split = tuple[np.ndarray, np.ndarray]
 
 
 class RankFitted(BaseCrossValidator):

@@ -10,13 +10,14 @@ import numpy as np
 from skpointmachine.errors import SignalError
 from skpointmachine.io import SignalSet, iter_signals
 from skpointmachine.io.names import bare, fold
+from skpointmachine.io.signal_set import RATE_TOLERANCE
+from skpointmachine.kernels.batch_causes import STANDARD_GRAVITY
 from skpointmachine.mismatch import MAX_BATCH, BatchMismatchWarning, find_mismatch
 from skpointmachine.parameters import check_real
 from skpointmachine.scoring.model import DescribedModel
 from skpointmachine.signals import thin_out
 
-RATE_TOLERANCE = 0.02  # a rate worked out from time stamps is not exact
-UNIT_SIZES = ({"ma": 1e-3, "a": 1.0}, {"w": 1.0, "kw": 1e3}, {"m/s2": 1.0, "g": 9.80665})
+UNIT_SIZES = ({"ma": 1e-3, "a": 1.0}, {"w": 1.0, "kw": 1e3}, {"m/s2": 1.0, "g": STANDARD_GRAVITY})
 
 
 def read_for(
@@ -94,7 +95,7 @@ def _stated_rate(model: DescribedModel, part: SignalSet) -> BatchMismatchWarning
 
 
 def _stated_unit(model: DescribedModel, part: SignalSet) -> BatchMismatchWarning | None:
-    unit, fitted = fold(part.unit or ""), fold(model.unit or "")
+    unit, fitted = (fold(name or "").replace("^", "") for name in (part.unit, model.unit))
     for sizes in UNIT_SIZES:
         if unit != fitted and {unit, fitted} <= sizes.keys():
             finding = f"The input is in {part.unit}, but the model was fitted in {model.unit}."

@@ -12,7 +12,6 @@ from skpointmachine.current.quantities import ThrowQuantities
 from skpointmachine.io import SignalSet
 from skpointmachine.io.options import ReadKeywords
 from skpointmachine.mismatch import BatchMismatchWarning
-from skpointmachine.progress import with_progress
 from skpointmachine.scoring.exports import mismatch_of, read_for
 from skpointmachine.scoring.groups import group_columns
 from skpointmachine.scoring.model import DescribedModel, describe
@@ -89,7 +88,7 @@ def score_parts(
     models = [model, classifier] if classifier else [model]
     n_done, is_checked = 0, False
     per_columns: list[list[str]] = [[] for _ in models]
-    for part in with_progress(parts, "Parts of the input"):
+    for part in parts:
         if not is_checked and (part.table["problem"] == "").any():
             is_checked = True
             per_columns = [group_columns(part.table, each.per) for each in models]

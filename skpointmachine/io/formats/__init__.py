@@ -82,8 +82,8 @@ def naming(path: Path, options: ReadOptions) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        extra = "pip install 'skpointmachine[formats]'"
-        raise ValueError(f"{path}: reading it needs {error.name}: {extra}.") from error
+        extra = "from the extra 'formats': pip install '.[formats]'"
+        raise ValueError(f"{path}: reading it needs {error.name}, {extra}.") from error
     except TooLargeError as error:
         raise TooLargeError(f"{path}: {str(error).partition(': ')[2]}") from None
     except (PermissionError, KeyboardInterrupt, SystemExit, GeneratorExit):

@@ -28,7 +28,7 @@ def open_workbook(path: Path, options: ReadOptions) -> Table:
         book = CalamineWorkbook.from_filelike(file)
     names = book.sheet_names
     wanted = [find(options.sheet, names, "sheet", str(path))] if options.sheet else names
-    sheets = {name: book.get_sheet_by_name(name) for name in wanted}
+    sheets = {name: book.get_sheet_by_name(name, load_merged_cells=True) for name in wanted}
     found = [name for name, sheet in sheets.items() if _holds_numbers(sheet)] or wanted[:1]
     if len(found) > 1:
         raise ValueError(f"{path}: the sheet could be any of {listing(found)}. Choose with sheet=.")
