@@ -47,7 +47,7 @@ class CalibratedDetector(MetaEstimatorMixin, AlarmDetector):
         detector's opposite sign is turned round.
     false_alarm_rate : float, optional
         As in `LOFDetector`.
-    max_contamination : float, default=0.1
+    max_contamination : float, default=0.3
         As in `LOFDetector`.
     n_folds : int, default=5
         Copies to fit.
@@ -71,7 +71,7 @@ class CalibratedDetector(MetaEstimatorMixin, AlarmDetector):
         estimator: Any,
         *,
         false_alarm_rate: float | None = None,
-        max_contamination: float = 0.1,
+        max_contamination: float = 0.3,
         n_folds: int = 5,
     ) -> None:
         self.estimator = estimator

@@ -6,7 +6,7 @@ import numpy as np
 
 from skpointmachine.detection.panel import Panel, fit_panel, panel_scores
 from skpointmachine.detection.training_set import neighbour_counts
-from skpointmachine.kernels.conformal import find_faults
+from skpointmachine.kernels.conformal import USUAL_SHARE, find_faults
 
 GROUP_SHARE = 0.12  # more than any clump of faults: so many alike signals are a kind of machine
 SUSPECT, GROSS = 0.03, 1e-4  # the chances that a healthy signal scores so badly
@@ -37,6 +37,7 @@ def panel_without_clumps(
         return found[~is_known_healthy[found]]
 
     whole, whole_scores, wide = fit(rows)
+    max_share = min(max_share, USUAL_SHARE)  # more suspects may be a kind of machine
     for probability in (SUSPECT, GROSS):
         suspects = max((faults(scores, max_share, probability) for scores in wide), key=len)
         kept, scores = np.delete(rows, suspects), np.empty(len(rows))

@@ -37,9 +37,9 @@ class LOFDetector(AlarmDetector):
     false_alarm_rate : float, optional
         Share of healthy curves that `predict` may flag. By default 0.01, or ``1 / (n + 1)`` for
         fewer than 99 distinct curves.
-    max_contamination : float, default=0.1
+    max_contamination : float, default=0.3
         The largest share of training curves that may be set aside as faults before the threshold
-        is taken.
+        is taken. Beyond a tenth, they must lie ever farther out.
     max_references : int, default=10000
         A larger training set is sampled, which keeps the cost linear in its size.
 
@@ -65,7 +65,7 @@ class LOFDetector(AlarmDetector):
         n_neighbors: int | None = None,
         *,
         false_alarm_rate: float | None = None,
-        max_contamination: float = 0.1,
+        max_contamination: float = 0.3,
         max_references: int = 10_000,
     ) -> None:
         self.n_neighbors = n_neighbors

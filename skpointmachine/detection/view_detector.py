@@ -53,7 +53,7 @@ class ViewDetector(NamedViewsMixin, SignalInputMixin, AlarmDetector):
         "mean" is their plain mean, and "worst" is the worst view alone.
     false_alarm_rate : float, optional
         As in `LOFDetector`.
-    max_contamination : float, default=0.1
+    max_contamination : float, default=0.3
         As in `LOFDetector`. Signals that break the rule are set aside on top of this.
     max_references : int, default=1024
         A larger training set is sampled, which keeps the cost linear in its size.
@@ -86,7 +86,7 @@ class ViewDetector(NamedViewsMixin, SignalInputMixin, AlarmDetector):
         n_neighbors: float | Sequence[float] | None = None,
         combine: str = "blend",
         false_alarm_rate: float | None = None,
-        max_contamination: float = 0.1,
+        max_contamination: float = 0.3,
         max_references: int = 1024,
     ) -> None:
         self.views = views

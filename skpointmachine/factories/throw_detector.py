@@ -31,7 +31,7 @@ class ThrowDetector(ViewDetector):
         As in `ViewDetector`, whose attributes this has too.
     false_alarm_rate : float, optional
         As in `LOFDetector`.
-    max_contamination : float, default=0.1
+    max_contamination : float, default=0.3
         As in `LOFDetector`.
     max_references : int, default=1024
         A larger training set is sampled, which keeps the cost linear in its size.

@@ -6,6 +6,8 @@ import numpy as np
 
 SHOULDER, N_BEYOND = (0.06, 0.15), 15  # the tail is measured where so many scores lie beyond
 EVIDENT_SHARE = 0.03  # so many outliers are more than a heavy healthy tail accounts for
+USUAL_SHARE = 0.1  # more outliers than this may be a part of the healthy signals, and so
+TENFOLD_SHARE = 0.05  # each such share more must be ten times as unlikely
 ROUND_OFF = 1e-6
 
 
@@ -29,12 +31,14 @@ def find_faults(scores: np.ndarray, max_share: float, probability: float) -> np.
     """Return the positions of the scores, up to `max_share` of them, that are taken for faults.
 
     They are the largest number of lowest scores that all lie beyond the fence of the rest. The
-    fence is at `probability` where faults are evidently about, and farther out for a few.
+    fence is at `probability` where faults are evidently about, and farther out for a few or many.
     """
     order = np.argsort(scores, kind="stable")
     ranked = scores[order]
     n_faults = math.ceil(max_share * (len(scores) - 1))
-    evidence = np.minimum(np.arange(1, n_faults + 1) / len(scores) / EVIDENT_SHARE, 1) ** 2
+    shares = np.arange(1, n_faults + 1) / len(scores)
+    evidence = np.minimum(shares / EVIDENT_SHARE, 1) ** 2
+    evidence *= 0.1 ** (np.maximum(shares - USUAL_SHARE, 0) / TENFOLD_SHARE)
     while n_faults:
         is_beyond = ranked[:n_faults] < fence(ranked[n_faults:], probability * evidence[:n_faults])
         if is_beyond[-1]:

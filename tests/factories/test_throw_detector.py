@@ -227,3 +227,11 @@ def test_a_faint_throw_that_is_known_to_be_healthy_lowers_the_level_of_no_curren
     assert list(spm.NoCurrentRule().fit(X).predict(faint)) == [-1, -1]
     told = spm.NoCurrentRule().fit(X, known_healthy=np.ones(51, bool))
     assert list(told.predict(faint)) == [1, -1]
+
+
+def test_one_odd_machine_in_nine_does_not_raise_the_threshold_above_the_faults():
+    usual, other = (make_current_curves(n, 0, random_state=1)[0] for n in (267, (0, 0, 33)))
+    faults = make_current_curves(0, 100, random_state=4)[0]
+    alone = (spm.make_current_detector().fit(usual).predict(faults) == -1).mean()
+    pooled = spm.make_current_detector().fit(np.vstack([usual, 1.5 * other]))
+    assert (pooled.predict(faults) == -1).mean() > alone - 0.1 > 0.7

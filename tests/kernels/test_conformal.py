@@ -24,3 +24,10 @@ def test_the_threshold_flags_exactly_the_small_p_values(n, rate):
 def test_faults_are_dropped_up_to_the_share(n_faults, n_dropped):
     scores = np.r_[np.random.default_rng(0).normal(size=900), np.full(n_faults, -50)]
     assert len(conformal.find_faults(scores, 0.1, 0.001)) == n_dropped
+
+
+@pytest.mark.parametrize(("n_far", "depth", "found"), [(80, 12, 80), (250, 12, 0), (250, 40, 250)])
+def test_more_than_a_tenth_must_lie_farther_out(n_far, depth, found):
+    healthy = np.log(np.linspace(0.002, 1, 1000 - n_far))  # an exponential tail, down to -6
+    scores = np.r_[np.full(n_far, -depth), healthy]
+    assert len(conformal.find_faults(scores, 0.3, 0.001)) == found

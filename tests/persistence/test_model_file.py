@@ -93,7 +93,7 @@ def rewrite(old, new, *, signed=False):
         (b'"format_version": 2', b'"format_version": 1', False, "was edited"),
         (b"skpointmachine-model", b"other", False, "not a skpointmachine model"),
         (b'["offset_", -', b'["offset_", -1', False, "manifest does not match"),
-        (b'["max_contamination", 0.1], ', b"", False, "manifest does not match"),
+        (b'["max_contamination", 0.3], ', b"", False, "manifest does not match"),
         (b"\xf0\xbf", b"\xf1\xbf", False, "arrays do not match"),
         (b'"LOFDetector"', b'"save_model"', True, "unknown class"),
         (b'"offset_"', b'"_compare"', True, "more than parameters"),
