@@ -4,6 +4,7 @@ import numpy as np
 
 from skpointmachine.kernels.intervals import average_equal_parts
 from skpointmachine.kernels.jit import exact_kernel, kernel
+from skpointmachine.kernels.padding import longest_of
 
 N_BLOCKS = 8  # a pattern gives a sign to each of so many neighbouring blocks of samples
 N_PATTERNS = N_BLOCKS - 1  # the Walsh functions, without the constant one
@@ -105,7 +106,7 @@ def shares_strongest(
 
 @kernel
 def _workspace(bounds: np.ndarray, width: int) -> np.ndarray:
-    return np.empty((N_BLOCKS + 1, np.diff(bounds).max() + N_BLOCKS * width))
+    return np.empty((N_BLOCKS + 1, longest_of(bounds) + N_BLOCKS * width))
 
 
 @exact_kernel

@@ -6,6 +6,7 @@ import numpy as np
 
 from skpointmachine.kernels.intervals import average_equal_parts, mean_between
 from skpointmachine.kernels.jit import exact_kernel, kernel
+from skpointmachine.kernels.padding import longest_of
 
 STATISTICS = ("level", "roughness", "peak")
 CHANGES = ("slope", "bend")
@@ -146,7 +147,7 @@ def band_magnitudes(
     """
     found = np.empty((len(bounds) - 1, len(samples), n_bands, n_parts))
     margin = 2 ** (n_bands - 1)
-    longest = np.diff(bounds).max()
+    longest = longest_of(bounds)
     padded, ripple = np.empty(longest + 2 * margin), np.empty(longest)
     for signal in range(len(found)):
         length = bounds[signal + 1] - bounds[signal]
@@ -170,7 +171,7 @@ def lag_changes(samples: np.ndarray, bounds: np.ndarray, lags: np.ndarray) -> np
     """Return ``(n, channels, len(lags), 2)``: the mean size of the `CHANGES`. Lags are rising."""
     found = np.empty((len(bounds) - 1, len(samples), len(lags), 2))
     margin = lags[-1]
-    padded = np.empty(np.diff(bounds).max() + 2 * margin)
+    padded = np.empty(longest_of(bounds) + 2 * margin)
     for signal in range(len(found)):
         length = bounds[signal + 1] - bounds[signal]
         curve = padded[margin : margin + length]
@@ -212,7 +213,9 @@ def running_median(rows: np.ndarray, width: int) -> np.ndarray:
         window[:] = row[0]  # kept sorted, while it slides in from before the start
         for t in range(-half, len(row)):
             leaving, entering = row[max(t - half - 1, 0)], row[min(t + half, len(row) - 1)]
-            at = np.searchsorted(window, leaving)
+            at = 0
+            for value in window:
+                at += value < leaving
             while at > 0 and window[at - 1] > entering:
                 window[at], at = window[at - 1], at - 1
             while at < width - 1 and window[at + 1] < entering:

@@ -31,3 +31,12 @@ def measure(samples: np.ndarray, widths: np.ndarray, lengths: np.ndarray) -> tup
         lengths[row] = length
         start += width
     return -1, -1
+
+
+@exact_kernel
+def longest_of(bounds: np.ndarray) -> int:
+    """Return the longest signal's length. `np.diff` would take Numba seconds to compile."""
+    longest = 0
+    for signal in range(len(bounds) - 1):
+        longest = max(longest, bounds[signal + 1] - bounds[signal])
+    return longest

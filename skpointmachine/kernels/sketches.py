@@ -35,27 +35,33 @@ def oscillates(signal: np.ndarray) -> bool:
 
 def sketch_curve(signal: np.ndarray) -> Sketch:
     """Sketch a curve that is not all zeros by its means over equal parts."""
-    shape, size, length, roughness, surge = _measure_curve(np.ascontiguousarray(signal))
-    return Sketch(shape, np.log(size), np.array(length), np.log(roughness + 1e-6), np.array(surge))
+    shape, heights = np.empty((len(signal), N_PARTS)), np.abs(signal).sum(axis=0)
+    start, stop, total, steps = _measure_curve(np.ascontiguousarray(signal), heights, shape)
+    length, heights = stop - start, heights[start:stop]
+    ranked = np.sort(heights)  # here, since Numba takes seconds to compile a median
+    running = 1.1 * (ranked[length // 2] + ranked[(length - 1) // 2]) / 2
+    surge = np.maximum(heights[: length // 4 + 1] - running, 0).sum() * length / total
+    size, texture = total / length / len(signal), np.log(steps / total + 1e-6)
+    return Sketch(shape / size, np.log(size), np.array(length), texture, surge)
 
 
 @kernel
-def _measure_curve(signal: np.ndarray) -> tuple[np.ndarray, float, int, float, float]:
-    heights = np.abs(signal).sum(axis=0)
-    busy = np.flatnonzero(heights >= IDLE_SHARE * heights.max())
-    start, stop = busy[0], busy[-1] + 1
-    length, usual = stop - start, heights[start:stop].mean()
-    size, steps = usual / len(signal), 0.0
-    shape = np.empty((len(signal), N_PARTS))
+def _measure_curve(
+    signal: np.ndarray, heights: np.ndarray, shape: np.ndarray
+) -> tuple[int, int, float, float]:
+    """Fill `shape`; return where the curve is busy, and its summed heights and steps there."""
+    start, stop, idle = 0, len(heights), IDLE_SHARE * heights.max()
+    while heights[start] < idle:
+        start += 1
+    while heights[stop - 1] < idle:
+        stop -= 1
+    steps = 0.0
     for channel in range(len(signal)):
         curve = signal[channel, start:stop]
         average_equal_parts(curve, shape[channel])
-        for t in range(1, length):
+        for t in range(1, len(curve)):
             steps += abs(curve[t] - curve[t - 1])
-    running, surge = 1.1 * np.median(heights[start:stop]), 0.0
-    for height in heights[start : start + length // 4 + 1]:
-        surge += max(height - running, 0.0) / usual
-    return shape / size, size, length, steps / (usual * length), surge
+    return start, stop, heights[start:stop].sum(), steps
 
 
 def sketch_vibration(signal: np.ndarray) -> Sketch:
