@@ -7,7 +7,7 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d, minimum_filter1d, uniform_filter1d
 
 from skpointmachine.current.explanation import Departure, runs_of
-from skpointmachine.kernels.curve_views import running_median
+from skpointmachine.kernels.robust import running_median
 
 JITTER = 3  # samples: an edge that comes one sample early or late is no deviation
 LEVEL_SHARE = 0.12  # of the throw: a level holds for so long, and a spike does not

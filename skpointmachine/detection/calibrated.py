@@ -11,8 +11,9 @@ from sklearn.utils import Tags, _safe_indexing
 from skpointmachine.containers import one_row_per_signal
 from skpointmachine.detection.alarms import AlarmDetector
 from skpointmachine.detection.training_set import TrainingSet
-from skpointmachine.kernels.curve_views import on_grid, robust_spread
+from skpointmachine.kernels.curve_views import on_grid
 from skpointmachine.kernels.fingerprints import fingerprints
+from skpointmachine.kernels.robust import robust_spread
 from skpointmachine.parameters import check_integer, check_known_healthy
 from skpointmachine.progress import with_progress
 from skpointmachine.signals import CHUNK, check_signals

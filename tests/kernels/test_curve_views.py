@@ -1,7 +1,5 @@
 import numpy as np
-import pytest
 from numpy.testing import assert_allclose
-from scipy.ndimage import median_filter
 
 from skpointmachine.kernels.curve_views import (
     band_magnitudes,
@@ -9,7 +7,6 @@ from skpointmachine.kernels.curve_views import (
     nested_quantiles,
     on_grid,
     part_statistics,
-    running_median,
 )
 
 CURVE, BOUNDS = np.array([[0.0, 6, 3]]), np.array([0, 3])
@@ -43,10 +40,3 @@ def test_the_fastest_ripple_lies_in_the_first_band_and_in_its_own_part():
 def test_lag_changes_on_paper():
     changes = lag_changes(np.array([[0.0, 1, 2, 3]]), np.array([0, 4]), np.array([1, 2]))
     np.testing.assert_allclose(changes[0, 0], [[3 / 4, 2 / 4], [5 / 4, 6 / 4]])
-
-
-@pytest.mark.parametrize(("length", "width"), [(1, 1), (2, 7), (50, 1), (50, 3), (50, 21)])
-def test_the_running_median_is_scipys(length, width):
-    rows = np.random.default_rng(0).normal(size=(3, length)).round(1)
-    expected = median_filter(rows, (1, width), mode="nearest")
-    assert (running_median(rows, width) == expected).all()

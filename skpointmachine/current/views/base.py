@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from skpointmachine.base import SignalTransformer
-from skpointmachine.kernels.curve_views import quantile_of, robust_spread, squashed
+from skpointmachine.kernels.robust import quantile_of, robust_spread, squashed
 from skpointmachine.kernels.throw_span import running_levels
 from skpointmachine.signals import Batch, Signals
 

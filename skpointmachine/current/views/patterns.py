@@ -10,7 +10,7 @@ from skpointmachine.kernels.curve_patterns import (
     shares_above,
     shares_strongest,
 )
-from skpointmachine.kernels.curve_views import robust_spread
+from skpointmachine.kernels.robust import robust_spread
 from skpointmachine.kernels.throw_span import running_levels
 from skpointmachine.parameters import check_choice, check_integer
 from skpointmachine.signals import Batch, Signals, thin_out

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from skpointmachine.current.views.base import CurveView, finest_difference
-from skpointmachine.kernels.curve_views import STATISTICS, part_statistics, robust_spread
+from skpointmachine.kernels.curve_views import STATISTICS, part_statistics
+from skpointmachine.kernels.robust import robust_spread
 from skpointmachine.parameters import check_integer, check_subset
 from skpointmachine.signals import Batch, Signals
 

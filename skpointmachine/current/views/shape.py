@@ -6,7 +6,8 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d
 
 from skpointmachine.current.views.base import CurveView, finest_difference
-from skpointmachine.kernels.curve_views import on_grid, robust_spread
+from skpointmachine.kernels.curve_views import on_grid
+from skpointmachine.kernels.robust import robust_spread
 from skpointmachine.parameters import check_integer, check_real
 from skpointmachine.signals import Batch, Signals
 
