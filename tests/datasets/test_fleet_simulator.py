@@ -25,7 +25,7 @@ def measured(**options):
 def test_wear_raises_its_quantity_until_the_repair(kind, quantity):
     table, log = measured(events={"P01": (kind, 20)}, wear_days=30)
     assert list(log.time) == [pd.Timestamp("2025-02-25")]
-    means = table.groupby(table.time.dt.dayofyear - 6)[quantity].mean()
+    means = table.groupby(table.time.dt.day_of_year - 6)[quantity].mean()
     assert means.loc[46:49].mean() > 1.04 * max(means.loc[:19].mean(), means.loc[50:].mean())
 
 
