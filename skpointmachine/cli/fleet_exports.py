@@ -12,12 +12,12 @@ import pandas as pd
 from skpointmachine.cli import inputs
 from skpointmachine.io import SignalSet, iter_signals
 from skpointmachine.io.names import bare, listing
-from skpointmachine.io.signal_set import RATE_TOLERANCE
 from skpointmachine.mismatch import find_mismatch, profile_signals
 from skpointmachine.monitoring.blocks import KEYS
 from skpointmachine.monitoring.monitor import FleetMonitor
 
 BATCH_VALUES = 2**26  # each batch folds its days anew, so a busy day should fit in one
+SAME_RATE = 0.01  # stricter than the readers', since any difference would trend as throw time
 N_COMPARED = 48  # normal throws that an export's unit is held against
 
 
@@ -50,7 +50,7 @@ def read_batches(
 def conformed(batch: SignalSet, monitor: FleetMonitor, force: bool) -> list[np.ndarray]:
     """Return a batch's signals in the fleet's order of channels, or refuse what does not fit."""
     rate, signals = monitor.sampling_rate or batch.sampling_rate, batch.signals
-    if rate and batch.sampling_rate and abs(batch.sampling_rate / rate - 1) > RATE_TOLERANCE:
+    if rate and batch.sampling_rate and abs(batch.sampling_rate / rate - 1) > SAME_RATE:
         raise ValueError(
             f"The export's sampling rate is {batch.sampling_rate:g} Hz, but the fleet's is "
             f"{rate:g} Hz. Keep machines of another rate in a fleet file of their own."

@@ -7,6 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from skpointmachine.kernels.intervals import average_equal_parts, row_means
 from skpointmachine.kernels.jit import kernel
+from skpointmachine.kernels.robust import quantile_of
 
 N_PARTS = 32
 IDLE_SHARE = 0.08  # of the peak
@@ -38,8 +39,7 @@ def sketch_curve(signal: np.ndarray) -> Sketch:
     shape, heights = np.empty((len(signal), N_PARTS)), np.abs(signal).sum(axis=0)
     start, stop, total, steps = _measure_curve(np.ascontiguousarray(signal), heights, shape)
     length, heights = stop - start, heights[start:stop]
-    ranked = np.sort(heights)  # here, since Numba takes seconds to compile a median
-    running = 1.1 * (ranked[length // 2] + ranked[(length - 1) // 2]) / 2
+    running = 1.1 * quantile_of(heights, 0.5)  # here, since Numba takes seconds to compile a median
     surge = np.maximum(heights[: length // 4 + 1] - running, 0).sum() * length / total
     size, texture = total / length / len(signal), np.log(steps / total + 1e-6)
     return Sketch(shape / size, np.log(size), np.array(length), texture, surge)
